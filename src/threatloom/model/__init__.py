@@ -1,0 +1,1 @@
+"""The ontology and the frozen data types that every stage shares."""

@@ -1,0 +1,17 @@
+"""The failures that users are told about, as opposed to bugs."""
+
+
+class ThreatloomError(Exception):
+    """Its message is a whole explanation, fit to print without a traceback."""
+
+
+class InputError(ThreatloomError):
+    """One input could not be processed; a batch goes on with the others."""
+
+    def __init__(self, source: str, cause: str) -> None:
+        super().__init__(source, cause)
+        self.source = source
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.cause}"

@@ -1,6 +1,7 @@
 """Indicators of compromise: found with their offsets, refanged, and told from benign mentions."""
 
-from threatloom.extract.indicators.benign import Judge
+from threatloom.extract.indicators.benign import weigh
+from threatloom.extract.indicators.context import Context
 from threatloom.extract.indicators.mention import Mention
 from threatloom.extract.indicators.refang import Refanged
 from threatloom.extract.indicators.scan import scan
@@ -17,7 +18,7 @@ def find_indicators(report: Report) -> tuple[list[Indicator], list[Record]]:
     """The report's indicators in order of first mention, and a record of each benign value."""
     view = Refanged(report.text)
     mentions = scan(view)
-    judge = Judge(report, view, mentions)
+    context = Context(report, view.text, mentions)
     values: dict[tuple[str, str], list[Mention]] = {}
     for mention in mentions:
         key = mention.value.lower() if mention.type in _CASELESS else mention.value
@@ -28,10 +29,10 @@ def find_indicators(report: Report) -> tuple[list[Indicator], list[Record]]:
     for same in values.values():
         kind, value = same[0].type, same[0].value
         spans = [view.origin(mention.start, mention.end) for mention in same]
-        verdict = judge.weigh(same)
-        if verdict.is_benign:
+        verdict = weigh(same, context)
+        if verdict.benign_because:
             before = {"type": kind, "value": value, "evidence": [{"start": s, "end": e} for s, e in spans]}
-            records.append(Record(rule="benign_indicator", kind="ioc", reason=verdict.reason, before=before))
+            records.append(Record(rule="benign_indicator", kind="ioc", reason=verdict.benign_because, before=before))
         else:
             indicators.append(
                 Indicator(

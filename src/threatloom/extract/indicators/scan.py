@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from threatloom.extract.indicators import digests, network, paths
+from threatloom.extract.indicators.known import is_sandbox
 from threatloom.extract.indicators.mention import Mention
 from threatloom.extract.indicators.refang import Refanged
 
@@ -37,9 +38,7 @@ def _position(mention: Mention) -> tuple[int, int]:
 
 def _names_a_sample(mention: Mention) -> bool:
     """Whether a hash inside it is a file's: a sandbox's link, or a sample saved under its hash."""
-    return mention.type == "file_name" or bool(
-        re.search(r"virustotal|hybrid-analysis|any\.run|abuse\.ch|tria\.ge|joesandbox|malshare|opentip|otx\.alienvault", mention.host)
-    )
+    return mention.type == "file_name" or is_sandbox(mention.host)
 
 
 def _outside(taken: list[Mention], mentions: Iterable[Mention]) -> Iterator[Mention]:

@@ -21,7 +21,7 @@ def decode(data: bytes) -> str:
     # Reports hold hashes and code, which look like noise: hence the lenient threshold.
     match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.5).best()
     if match is None:
-        raise Unreadable("is not text in UTF-8, UTF-16 or Windows-1252")
+        raise Unreadable("not text in UTF-8, UTF-16 or Windows-1252")
     return str(match)
 
 

@@ -1,8 +1,10 @@
 """Where reports come from: files, folders, standard input and addresses that the user names."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatch
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -13,40 +15,87 @@ from threatloom.model.report import Report
 from threatloom.read import limits
 from threatloom.read.characters import decode
 from threatloom.read.formats import read_bytes
-from threatloom.read.limits import Unreadable
+from threatloom.read.limits import Unreadable, refuse_above
 
-SUFFIXES = frozenset(".pdf .html .htm .xhtml .docx .md .markdown .txt .text .json .jsonl".split())
+SUFFIXES = frozenset(
+    ".pdf .html .htm .xhtml .docx .md .markdown .adoc .txt .text .json .jsonl".split()
+)
+IGNORE_FILE = ".threatloomignore"
+
+# Hidden files, Word's lock files, and what a Mac adds to an archive.
+_ALWAYS_IGNORED = (".*", "~$*", "__MACOSX")
+_URL = re.compile(r"https?://", re.I)
 
 
 def expand(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
-    """Replace each folder by the reports in it; anything else stays as given."""
+    """Replace each folder by the reports in it. One without any stays, to be reported when read."""
     for path in map(os.fspath, paths):
-        yield from _walk(path) if Path(path).is_dir() else [path]
+        found = list(_walk(Path(path), _ALWAYS_IGNORED)) if path and os.path.isdir(path) else []  # noqa: PTH112
+        yield from found or [path]
 
 
-def _walk(top: str) -> Iterator[str]:
-    for folder, _, names in sorted(os.walk(top)):
-        yield from (str(Path(folder, n)) for n in sorted(names) if Path(n).suffix.lower() in SUFFIXES)
+def _walk(folder: Path, ignored: tuple[str, ...]) -> Iterator[str]:
+    try:
+        entries = sorted(folder.iterdir())
+        if (folder / IGNORE_FILE).is_file():
+            lines = decode((folder / IGNORE_FILE).read_bytes()).splitlines()
+            ignored += tuple(line.strip().strip("/") for line in lines if not line.startswith("#"))
+    except (OSError, Unreadable):
+        yield str(folder)
+        return
+    # "Save page" in a browser puts a page's frames and scripts in a folder beside it.
+    saved = {f"{entry.stem}_files" for entry in entries if entry.suffix.lower().startswith(".htm")}
+    for entry in entries:
+        if entry.name in saved or any(fnmatch(entry.name, pattern) for pattern in ignored):
+            continue
+        if entry.is_dir():
+            yield from () if entry.is_symlink() else _walk(entry, ignored)
+        elif entry.suffix.lower() in SUFFIXES and entry.is_file():
+            yield str(entry)
 
 
 def read_source(source: str) -> list[Report]:
-    return read_bytes(_load(source), source)
+    """Read a file, standard input ("-") or a web address."""
+    try:
+        return read_bytes(_load(source, limits.FILE_BYTES), source)
+    except Unreadable as error:
+        raise InputError(source, str(error)) from error
 
 
 def read_graphs(source: str) -> Iterator[ReportGraph | InputError]:
-    for number, line in enumerate(decode(_load(source)).split("\n"), start=1):
-        if line.strip():
-            try:
+    """The graphs that `extract --json` wrote. A bad line is an error, and the rest go on."""
+    try:
+        text = decode(_load(source, limits.GRAPH_FILE_BYTES))
+    except Unreadable as error:
+        yield InputError(source, str(error))
+        return
+    if not text.strip():
+        yield InputError(source, "an empty file")
+    for number, line in enumerate(text.split("\n"), start=1):
+        try:
+            if line.strip():
                 yield ReportGraph.model_validate_json(line)
-            except ValidationError as error:
-                yield InputError(f"{source}:{number}", error.errors()[0]["msg"])
+        except ValidationError as error:
+            fault = error.errors()[0]
+            field = ".".join(map(str, fault["loc"])) or "not a report graph"
+            yield InputError(source, f"line {number}: {field}: {fault['msg']}")
 
 
-def _load(source: str) -> bytes:
+def _load(source: str, limit: int) -> bytes:
+    if _URL.match(source):
+        from threatloom.read.download import download
+
+        return download(source)
     try:
         if source == "-":
-            return sys.stdin.buffer.read(limits.FILE_BYTES + 1)
-        with Path(source).open("rb") as file:
-            return file.read(limits.FILE_BYTES + 1)
-    except (OSError, Unreadable) as error:
-        raise InputError(source, str(error)) from error
+            data = sys.stdin.buffer.read(limit + 1)
+        else:
+            refuse_above(limit, Path(source).stat().st_size, "bytes")
+            with Path(source).open("rb") as file:
+                data = file.read(limit + 1)
+    except IsADirectoryError as error:
+        raise Unreadable("a folder with no PDF, HTML, DOCX, text or JSON file in it") from error
+    except (OSError, ValueError) as error:
+        raise Unreadable(str(getattr(error, "strerror", error)).lower()) from error
+    refuse_above(limit, len(data), "bytes")
+    return data

@@ -1,0 +1,133 @@
+"""Title, publisher and date, from what a format declares or from the head of the text.
+
+A wrong value would mislead verification, so what is not stated stays empty.
+"""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+
+from threatloom.read import shapes
+from threatloom.read.characters import one_line
+from threatloom.read.document import Document
+
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTH = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
+    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
+)
+_DAY, _YEAR = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?P<year>(?:19|20)\d\d)"
+_DATES = [
+    re.compile(rf"(?<![\w/.-]){form}(?!\d)", re.I)
+    for form in (
+        rf"{_MONTH} {_DAY},? {_YEAR}",
+        rf"{_DAY}[ -](?:of )?{_MONTH},?[ -]{_YEAR}",
+        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
+        # 03/04/2025 could be either of two days, so the day must be past the twelfth.
+        rf"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.]{_YEAR}",
+        rf"(?P<month>\d\d?)/(?P<day>1[3-9]|[23]\d)/{_YEAR}",
+    )
+]
+_PUBLISHED = re.compile(
+    r"\b(?:published|posted|released?|issued|publication|date of report|report date)\b|^date\b",
+    re.I,
+)
+_OTHER_DATE = re.compile(r"updated|revised|modified|seen|observed|detected|compiled|since", re.I)
+_PUBLISHER = re.compile(
+    r"(?:(?:publisher|vendor|organi[sz]ation) ?[:|]|(?:published|issued|prepared) by:?) +([^|]{2,60})",
+    re.I,
+)
+_COPYRIGHT = re.compile(
+    r"(?:©|Copyright(?: ©| \(c\))?) ?(?:[\d –-]{4,11},? )?((?:(?!All )[A-Z][\w&-]*,? ?){1,5})"
+)
+_LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|LLC|GmbH|Corp|Corporation|Limited)\b.*")
+_PRINTED_ADDRESS = re.compile(r"(?:www\.|blogs?\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})/\S")
+_AGENCIES = re.compile(r"[A-Z]{2,8}(?: \| [A-Z]{2,8})+$")
+_NO_TITLE = re.compile(
+    r"^(?:untitled|microsoft \w+ -|document\d*$|slide \d|tlp\W)|\.\w{3,4}$", re.I
+)
+_HEAD_LINES = 14
+
+
+def find_date(text: str) -> date | None:
+    """The first whole, unambiguous date."""
+    matches = (match for pattern in _DATES for match in pattern.finditer(text[:300]))
+    for match in sorted(matches, key=re.Match.start):
+        month = match["month"].lower()
+        number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
+        try:
+            return date(int(match["year"]), number, int(match["day"]))
+        except ValueError:
+            continue
+    return None
+
+
+def is_title(text: str | None) -> bool:
+    """Office programs fill the title field with a file name or a placeholder."""
+    return bool(text and text.strip() and not _NO_TITLE.search(text[:300]))
+
+
+def find_title(document: Document) -> str | None:
+    if document.title and is_title(document.title):
+        return one_line(document.title)[:300]
+    for part in document.parts[: min(_HEAD_LINES, len(document.parts) - 1)]:
+        text = part.text.partition("\n")[0]
+        if len(text) > 200 or (shapes.is_prose(text) and text.endswith(".")):
+            break
+        enough = 1 if part.kind == "heading" and part is document.parts[0] else 3
+        if is_title(text) and shapes.count_words(text) >= enough and not _dateline(text):
+            if part.kind in ("heading", "paragraph") and not text.endswith(":"):
+                return text
+    return None
+
+
+def find_published(document: Document) -> date | None:
+    lines = list(_head(document))
+    labelled = (
+        find_date(f"{line[label.end() :]} {following if len(line) - label.end() < 4 else ''}")
+        for line, following in zip(lines, [*lines[1:], ""], strict=False)
+        if (label := _PUBLISHED.search(line)) and shapes.count_words(line) < 14
+        if not line.endswith(".") or shapes.count_words(line) < 6
+    )
+    return next(filter(None, (document.published, *labelled, *map(_dateline, lines))), None)
+
+
+def find_publisher(document: Document) -> str | None:
+    names = (one_line(name).strip(" .,")[:100] for name in _publishers(document))
+    return next(filter(None, names), None)
+
+
+def _publishers(document: Document) -> Iterator[str]:
+    yield document.publisher or ""
+    head = list(_head(document))
+    yield from (match[1] for line in head if (match := _PUBLISHER.match(line)))
+    # A page printed from a browser shows its address under its title, among lines of prose.
+    if any(map(shapes.is_prose, head[:3])) and sum(map(shapes.is_listed, head)) <= 2:
+        yield from (match[1] for line in head[1:5] if (match := _PRINTED_ADDRESS.match(line)))
+    ending = [part.text for part in document.parts[-3:] if part.kind == "paragraph"]
+    for line in (*document.margins, *ending):
+        if match := _COPYRIGHT.search(line[:300]):
+            yield _LEGAL_FORM.sub("", match[1])
+    for line in document.margins:
+        if match := _AGENCIES.search(line[:100].replace("TLP:", "tlp:")):
+            yield match[0].partition(" ")[0]
+    # The author field holds a login or a person, unless the text itself keeps using the name.
+    author = (document.author or "").strip()
+    if len(author) > 2 and author[0].isupper():
+        yield author if sum(author in part.text for part in document.parts) > 2 else ""
+
+
+def _head(document: Document) -> Iterator[str]:
+    for part in document.parts[:_HEAD_LINES]:
+        if part.kind != "code":
+            yield from (line[:300] for line in part.text.split("\n", 6)[:6])
+
+
+def _dateline(line: str) -> date | None:
+    """A date on a line of its own or beside a byline, not one that a sentence speaks of."""
+    words = line.split()
+    running = sum(word.isalpha() and word.islower() for word in words)
+    is_aside = len(words) <= 18 and running <= 2 and not shapes.is_value(words[0] if words else "")
+    if not is_aside or _OTHER_DATE.search(line) or (line.endswith(".") and running):
+        return None
+    return find_date(line)

@@ -9,6 +9,16 @@ from typing import Any
 from threatloom.catalog.entries import PLACES, SECTORS, Known, Part
 from threatloom.catalog.formats import NAME_GALAXIES, parse_galaxy
 
+# ATT&CK 19 renumbered these. Reports that cite the new ids are read in the terms of 18.1 until an
+# update brings 19, whose own revocations then point the other way.
+_RENUMBERED_IN_19 = {
+    "T1684.001": "T1656", "T1684.002": "T1672", "T1685": "T1562.001", "T1685.001": "T1562.002",
+    "T1685.002": "T1562.008", "T1685.003": "T1562.011", "T1685.004": "T1562.012",
+    "T1685.005": "T1070.001", "T1685.006": "T1070.002", "T1686": "T1562.004",
+    "T1686.001": "T1562.007", "T1686.002": "T1562.013", "T1688": "T1562.009",
+    "T1689": "T1562.010", "T1690": "T1562.003",
+}  # fmt: skip
+
 
 def package_folder(package: str) -> Path:
     """Found without importing the package, whose data is all that we want."""
@@ -20,7 +30,8 @@ def package_folder(package: str) -> Path:
 
 def builtin_parts() -> list[Part]:
     kinds = ("mitre-ics-techniques", "mitre-attack-pattern", *NAME_GALAXIES)
-    return [*(parse_galaxy(_galaxy(kind)) for kind in kinds), _places(), _sectors()]
+    renumbered = Part("ATT&CK 19 ids", "19", revoked=dict(_RENUMBERED_IN_19))
+    return [renumbered, *(parse_galaxy(_galaxy(kind)) for kind in kinds), _places(), _sectors()]
 
 
 def _galaxy(kind: str) -> Any:

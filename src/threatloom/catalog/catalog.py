@@ -23,6 +23,8 @@ from threatloom.model.ontology import EntityType
 # A name inside a longer word, a path, an address or a detection signature is not a mention.
 _JOINED_BEFORE = re.compile(r"(?:[\w\\@$%=]|\w[.:-]|[.\]/]/|\[\.\])\Z")
 _JOINED_AFTER = re.compile(r"[\w\\@=]|\.\w|\[\.\]|-\d")
+_WEAKNESS = re.compile(r"CWE-[0-9]{1,4}")
+_ATTACK_PATTERN = re.compile(r"CAPEC-[0-9]{1,4}")
 _SECTOR_WORDS = re.compile(
     r"^the | (?:sectors?|industry|industries|verticals?|organi[sz]ations?|entities|companies"
     r"|firms|institutions|agencies|providers)$"
@@ -83,7 +85,7 @@ class Catalog:
         return scheme in self._schemes
 
     def lookup(self, name: str) -> tuple[Known, ...]:
-        """Every entry with this name or alias: ATT&CK's first, and main names before aliases."""
+        """Entries with this name or alias: ATT&CK's first, and main names before aliases."""
         key = name_key(name)
         rows = (self._index["names"][row] for row in self._index["keys"].get(key, ()))
         found = [Known(kind, main, tuple(aliases), *rest) for kind, main, aliases, *rest in rows]
@@ -104,12 +106,18 @@ class Catalog:
         return self._from(SECTORS, name) or self._from(SECTORS, _SECTOR_WORDS.sub("", name.lower()))
 
     def find_names(self, text: str) -> list[NameMatch]:
-        """Mentions of the names that can hardly mean anything else, in order."""
-        return [
+        """CWE and CAPEC ids, and names that can hardly mean anything else, in order."""
+        matches = [
             NameMatch(start, end, self._index["safe"][text[start:end]])
             for _, start, end in self._automaton.find_matches_as_indexes(text)
-            if not _JOINED_BEFORE.search(text, max(0, start - 3), start)
-            and not _JOINED_AFTER.match(text, end)
+        ]
+        matches += (NameMatch(*m.span(), "vulnerability") for m in _WEAKNESS.finditer(text))
+        matches += (NameMatch(*m.span(), "other") for m in _ATTACK_PATTERN.finditer(text))
+        return [
+            match
+            for match in sorted(matches)
+            if not _JOINED_BEFORE.search(text, max(0, match.start - 3), match.start)
+            and not _JOINED_AFTER.match(text, match.end)
         ]
 
     def _from(self, source: str, name: str) -> Known | None:

@@ -51,6 +51,7 @@ _DOMAINS: Mapping[str, Domain] = {
     "mobile-attack": "mobile",
     "ics-attack": "ics",
 }
+_ICS_TACTIC = re.compile(r"(?:Impair|Inhibit|Command) \w+ \w+|(?:Initial|Lateral) \w+|\w+")
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -115,7 +116,7 @@ def _add_galaxy_techniques(part: Part, values: list[Json]) -> None:
 def _galaxy_ics_technique(value: Json) -> TechniqueInfo:
     """This galaxy predates four-digit ICS ids (T803 is now T0803), and its UUIDs are its own."""
     meta = value["meta"]
-    tactics = (t for listed in meta.get("Tactic", []) for t in listed.split(","))
+    tactics = _ICS_TACTIC.findall(" ".join(meta.get("Tactic", [])))
     return TechniqueInfo(
         f"T{int(meta['Technique ID'][0].strip()[1:]):04}",
         value["value"],

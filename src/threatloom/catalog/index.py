@@ -112,7 +112,7 @@ def _compile(parts: list[Part], stamp: str) -> Index:
             keys[key].append(row)
     return Index(
         stamp=stamp,
-        sources=[part.info for part in parts],
+        sources=[part.info for part in parts if part.info.entries],
         techniques=sorted(_with_rarity(techniques, parts)),
         revoked={old: _successor(old, revoked) for old in revoked},
         names=entries,

@@ -21,7 +21,9 @@ _VENDOR_SCHEME = re.compile(
     r"|Sandstorm|Sleet|Tempest|Tsunami|Ursa|Taurus|Serpens|Pisces|Libra|Scorpius)"
 )
 _NUMBERED = re.compile(r"(?:APT|FIN|TA|UNC|UAC|DEV|Storm|TAG|APT-C)[ -]?\d+")
+_ATTACK_ID = re.compile(r"[GSC]\d{4}")
 _WORD = re.compile(r"[^\W_]+")
+_JARGON = "autorun coinminer cryptominer cryptonight infostealer keylogger monero webshell".split()
 # Also a person, a US state, a cloth or an event.
 _AMBIGUOUS_PLACES = frozenset({"Chad", "Georgia", "Guinea", "Jersey", "Jordan", "Reunion"})
 
@@ -56,8 +58,10 @@ def _is_distinctive(name: str, known: Known, ordinary: frozenset[str]) -> bool:
     ):
         return True
     words = _WORD.findall(name)
-    if len(name) < 5 or " ".join(words) != name.replace("-", " "):
+    if len(name) < 5 or _ATTACK_ID.fullmatch(name) or " ".join(words) != name.replace("-", " "):
         return False
+    if known.type == "threat_actor" and known.source != ATTACK and name != known.name:
+        return False  # These aliases include the actor's malware, campaigns and stray strings.
     attack_name = known.source == ATTACK and name == known.name
     if len(words) > 1 and attack_name and known.type != "campaign":
         return all(word[0].isupper() for word in words)
@@ -71,4 +75,4 @@ def _ordinary_words(techniques: Iterable[TechniqueInfo]) -> frozenset[str]:
     """English, and the trade's own words: those in ATT&CK's technique names."""
     dictionary = package_folder("spellchecker") / "resources" / "en.json.gz"
     jargon = (word.lower() for t in techniques for word in _WORD.findall(t.name))
-    return frozenset(json.loads(gzip.decompress(dictionary.read_bytes()))).union(jargon)
+    return frozenset(json.loads(gzip.decompress(dictionary.read_bytes()))).union(jargon, _JARGON)

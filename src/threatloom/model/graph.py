@@ -24,6 +24,7 @@ class Entity(Fact):
     name: str
     role: Role | None = None
     catalog_id: str | None = None
+    title: str | None = None
 
 
 class Indicator(Fact):

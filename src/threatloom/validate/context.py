@@ -1,0 +1,76 @@
+"""What the checks may consult: the report's own text, the catalogue and the accepted nodes."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from threatloom.catalog import Catalog, name_key
+from threatloom.model.graph import Fact, Node
+from threatloom.model.report import Report, Span
+from threatloom.read.sentences import split_sentences
+
+
+def merged_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
+    by_place = {(span.start, span.end): span for span in spans}
+    return tuple(by_place[place] for place in sorted(by_place))
+
+
+@dataclass
+class Context:
+    report: Report
+    catalog: Catalog
+    imported: bool
+    nodes: dict[str, Node] = field(default_factory=dict)
+    _mentions: dict[str, tuple[Span, ...]] = field(default_factory=dict)
+
+    def quote(self, fact: Fact) -> str:
+        return "\n".join(map(self.report.quote, fact.evidence))
+
+    def locate(self, name: str) -> tuple[Span, ...]:
+        """Whole-word mentions. Short names must match in case too, lest "US" find "us"."""
+        text = self.report.text
+        words = r"\s+".join(map(re.escape, name.split()))
+        found = re.finditer(rf"{words}(?!\w)", text, re.IGNORECASE if len(name) > 3 else 0)
+        return tuple(
+            Span(start=match.start(), end=match.end())
+            for match in found
+            if match[0] and not text[match.start() - 1 : match.start()].isalnum()
+        )
+
+    def position(self, node_id: str, edge: Fact) -> int | None:
+        """Where the edge's evidence first mentions the node, if it does."""
+        node = self.nodes[node_id]
+        if node_id not in self._mentions:
+            self._mentions[node_id] = merged_spans(node.evidence)
+        mentions = self._mentions[node_id]
+        for span in edge.evidence:
+            first = bisect_left(mentions, span.start, key=lambda mention: mention.start)
+            for mention in mentions[max(first - 1, 0) : first + 1]:
+                if mention.overlaps(span):
+                    return mention.start
+        for span in edge.evidence:
+            offset = self.report.quote(span).lower().find(node.name.lower())
+            if offset >= 0 and len(name_key(node.name)) > 3:
+                return span.start + offset
+        return None
+
+    def shared_sentence(self, *node_ids: str) -> Span | None:
+        """The first sentence that mentions all of these nodes."""
+        holders = (
+            {bisect_right(self._sentence_starts, span.start) - 1 for span in self.nodes[n].evidence}
+            for n in node_ids
+        )
+        if shared := set.intersection(*holders) - {-1}:
+            start, end = self._sentences[min(shared)]
+            return Span(start=start, end=end)
+        return None
+
+    @cached_property
+    def _sentences(self) -> list[tuple[int, int]]:
+        return split_sentences(self.report.text)
+
+    @cached_property
+    def _sentence_starts(self) -> list[int]:
+        return [start for start, _ in self._sentences]

@@ -60,14 +60,15 @@ def parse(text: str) -> Part:
     if text.startswith(("CWE-ID,", '"CWE-ID",')):
         rows = csv.DictReader(io.StringIO(text, newline=""))
         return Part("CWE", "", titles={f"CWE-{int(row['CWE-ID'])}": row["Name"] for row in rows})
-    match json.loads(text) if text.lstrip().startswith("{") else None:
+    document: Json = json.loads(text) if text.lstrip().startswith("{") else {}
+    match document:
         case {"vulnerabilities": list(flaws), "catalogVersion": str(version)}:
             titles = {flaw["cveID"]: flaw["vulnerabilityName"].strip() for flaw in flaws}
             return Part("CISA KEV", version, titles=titles)
         case {"type": "bundle", "objects": list(objects)}:
             return _capec(objects) or _attack(objects)
-        case {"type": str(), "values": list()} as galaxy:
-            return parse_galaxy(galaxy)
+        case {"type": str(), "values": list()}:
+            return parse_galaxy(document)
     raise ValueError("it is not an ATT&CK or CAPEC bundle, a CWE list, CISA's KEV or a MISP galaxy")
 
 

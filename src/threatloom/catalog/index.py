@@ -105,6 +105,7 @@ def _compile(parts: list[Part], stamp: str) -> Index:
             revoked[old] = new
         names |= {(known.source, known.id): known for known in part.names}
         titles |= part.titles
+    revoked = {old: _successor(old, revoked) for old in revoked}
     entries = sorted(names.values(), key=lambda known: known.source != ATTACK)
     keys: dict[str, list[int]] = defaultdict(list)
     for row, known in enumerate(entries):
@@ -113,8 +114,8 @@ def _compile(parts: list[Part], stamp: str) -> Index:
     return Index(
         stamp=stamp,
         sources=[part.info for part in parts if part.info.entries],
-        techniques=sorted(_with_rarity(techniques, parts)),
-        revoked={old: _successor(old, revoked) for old in revoked},
+        techniques=sorted(_with_rarity(techniques, revoked, parts)),
+        revoked=revoked,
         names=entries,
         keys=dict(keys),
         safe=safe_names(entries, techniques.values()),
@@ -130,15 +131,16 @@ def _successor(technique_id: str, revoked: dict[str, str]) -> str:
     return technique_id
 
 
-def _with_rarity(techniques: dict[str, TechniqueInfo], parts: list[Part]) -> list[TechniqueInfo]:
+def _with_rarity(
+    techniques: dict[str, TechniqueInfo], revoked: dict[str, str], parts: list[Part]
+) -> list[TechniqueInfo]:
     """A use of a sub-technique counts for its parent too."""
     ids = {t.stix_id[-36:]: t.id for part in parts for t in part.techniques if t.stix_id}
-    revoked = {old: new for part in parts for old, new in part.revoked.items()}
     users: dict[str, set[str]] = defaultdict(set)
     for part in parts:
         for user, used in part.uses.items():
             for listed in filter(None, map(ids.get, used)):
-                technique_id = listed if listed in techniques else _successor(listed, revoked)
+                technique_id = revoked.get(listed, listed)
                 users[technique_id].add(user)
                 users[technique_id[:5]].add(user)
     most = math.log1p(max(map(len, users.values()), default=1))

@@ -7,7 +7,10 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, groupby
+from operator import itemgetter
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from threatloom.model.report import BlockKind
@@ -22,6 +25,7 @@ from threatloom.read.document import (
     table_row,
 )
 from threatloom.read.limits import Unreadable, refuse_above
+from threatloom.read.wrapping import Joiner
 
 _BODY = re.compile(r"word/document\d*\.xml")
 _NOTES = re.compile(r"word/(?:foot|end)notes\.xml")
@@ -114,15 +118,43 @@ def _parts(parent: Element, styles: dict[str, str]) -> list[Part]:
         if _name(node) == "p":
             parts += _paragraph(node, styles)
             continue
-        rows = [
-            [_parts(cell, styles) for cell in _find(row, {"tc"})] for row in _find(node, {"tr"})
-        ]
+        rows = [list(_find(row, {"tc"})) for row in _find(node, {"tr"})]
+        contents = [[_parts(cell, styles) for cell in row] for row in rows]
         if all(len(row) == 1 for row in rows):
-            parts += [part for row in rows for part in row[0]]
-        else:
-            cells = ([" ".join(part.text for part in cell) for cell in row] for row in rows)
-            parts.append(listing("table", (table_row(map(one_line, row)) for row in cells)))
+            parts += [part for row in contents for part in row[0]]
+            continue
+        texts = [[one_line(" ".join(p.text for p in cell)) for cell in row] for row in contents]
+        parts.append(listing("table", map(table_row, _as_drawn(rows, texts))))
     return parts
+
+
+def _as_drawn(rows: list[list[Element]], texts: list[list[str]]) -> list[list[str]]:
+    """A table converted from PDF has a row for each line; its borders show the real rows."""
+
+    def has(cell: Element, side: str) -> bool:
+        return cell.find("{*}tcPr/{*}tcBorders/{*}" + side) is not None
+
+    def width(cells: Iterable[Element]) -> int:
+        return sum(int(_attribute(c.find("{*}tcPr/{*}gridSpan"), "val") or 1) for c in cells)
+
+    is_ruled = [width(c for c in row if has(c, "bottom")) > 0.75 * width(row) for row in rows]
+    if all(map(any, texts)) or not 0 < 2 * sum(is_ruled) <= len(rows):
+        return texts
+    joiner, drawn = Joiner(""), []
+    for _, group in groupby(
+        zip(accumulate([0, *is_ruled]), rows, texts, strict=False), itemgetter(0)
+    ):
+        columns: defaultdict[int, list[tuple[tuple[int, int], str]]] = defaultdict(list)
+        for line, (_, row, row_texts) in enumerate(group):
+            column = 0
+            for place, (cell, text) in enumerate(zip(row, row_texts, strict=True)):
+                # The text of a cell that spans rows sits in the next one down.
+                is_low = _attribute(cell.find("{*}tcPr/{*}vMerge"), "val") == "restart"
+                columns[column] += [((line + is_low, place), text)] if text else []
+                column += has(cell, "right")
+        cells = (sorted(columns[column]) for column in sorted(columns))
+        drawn.append([joiner.join([text for _, text in cell]) for cell in cells if cell])
+    return drawn
 
 
 def _paragraph(node: Element, styles: dict[str, str]) -> list[Part]:

@@ -35,7 +35,7 @@ _BLOCKS = frozenset(
 ) | frozenset(_KINDS)
 _TAG = re.compile(r"<(/?)([a-z][a-z0-9-]*+)", re.I)
 _NEED_NO_END_TAG = frozenset(
-    "a p li dd dt tr td th tbody thead option br hr img input meta link source col wbr area "
+    "a p tr td th tbody thead option br hr img input meta link source col wbr area "
     "path circle rect line polygon use stop".split()
 )
 _TITLE_DIVIDER = re.compile(r" [|–—·-] ")
@@ -51,12 +51,19 @@ def read_html(markup: str) -> Document:
     page.strip_tags(_NEVER_TEXT)
     if page.body is None:
         return document
-    document.margins = _short_texts(page.body)
+    badges = [image.attributes["alt"] or "" for image in page.body.css("img[alt*=TLP i]")]
     root = _content(page.body)
     walker = _Walker(len(root.text()), has_landmark=root.tag != "body")
     walker.walk(root, "paragraph", 0)
     walker.end_block("paragraph")
     document.parts = list(gather_listings(walker.parts))
+    # A marking or a copyright line often sits in the site's frame.
+    frame = ""
+    if root.tag != "body":
+        root.decompose()
+        frame = _flat_text(page.body)
+    left_out = "\n".join([*badges, *walker.left_out, frame]).split("\n")
+    document.margins = [line for line in map(one_line, left_out) if line]
     return document
 
 
@@ -71,12 +78,16 @@ def _refuse_deep_nesting(markup: str) -> None:
                 opened[closed] -= 1
                 if closed == name:
                     break
-        elif name not in _NEED_NO_END_TAG:
+        elif name not in _NEED_NO_END_TAG and not _ends_item(stack, name):
             stack.append(name)
             opened[name] += 1
             # Scripts hold stray "<", so this count is rough; the walk enforces the real limit.
             if len(stack) > 5 * limits.NESTING:
                 refuse_above(limits.NESTING, len(stack), "levels of nesting")
+
+
+def _ends_item(stack: list[str], name: str) -> bool:
+    return bool(stack) and ({stack[-1], name} == {"li"} or {stack[-1], name} <= {"dd", "dt"})
 
 
 def _declared(page: LexborHTMLParser, markup: str) -> Document:
@@ -99,14 +110,6 @@ def _declared(page: LexborHTMLParser, markup: str) -> Document:
     return Document([], title, publisher=site, author=meta.get("author"), published=published)
 
 
-def _short_texts(body: LexborNode) -> list[str]:
-    """A marking or a copyright line often sits in the frame, or in a badge."""
-    frames = body.css("header, footer, svg, [id*=tlp i], [class*=tlp i], [class*=banner i]")[:200]
-    texts = [one_line(line) for node in frames for line in node.text(separator=" ").split("\n")]
-    texts += [image.attributes["alt"] or "" for image in body.css("img[alt*=TLP i]")]
-    return [text for text in texts if text]
-
-
 def _content(body: LexborNode) -> LexborNode:
     """The page's own mark of its main content, unless most of the text lies outside it."""
     size = len("".join(body.text().split()))
@@ -120,6 +123,7 @@ def _content(body: LexborNode) -> LexborNode:
 class _Walker:
     def __init__(self, size: int, *, has_landmark: bool) -> None:
         self.parts: list[Part] = []
+        self.left_out: list[str] = []
         self._size = size
         self._has_landmark = has_landmark
         self._pending: list[str] = []
@@ -135,8 +139,10 @@ class _Walker:
             tag = node.tag or ""
             if node.is_text_node:
                 self._pending.append(_SPACE.sub(" ", node.text_content or ""))
-            elif not node.is_element_node or self._is_site(node, tag):
+            elif not node.is_element_node:
                 continue
+            elif self._is_site(node, tag):
+                self.left_out.append(_flat_text(node))
             elif tag == "br":
                 self._pending.append("\n")
             elif tag == "pre":

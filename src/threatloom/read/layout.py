@@ -1,60 +1,25 @@
-"""Words on pages to headings, paragraphs, lists, tables and code.
+"""Lines on pages to headings, paragraphs, lists, tables and code.
 
-Words make lines, lines that sit under each other make stacks, and stacks side by side make a
-table's row. The order is the one in which the file draws its text.
+Lines that sit under each other make a stack, and stacks side by side make a table's row. The
+order is the one in which the file draws its text.
 """
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
-from typing import NamedTuple
 
 from threatloom.model.report import BlockKind
 from threatloom.read import shapes
 from threatloom.read.document import Document, Part, gather_listings, item, listing, table_row
+from threatloom.read.lines import Line, Page, drop_running_lines
+from threatloom.read.metadata import names_subject
 from threatloom.read.wrapping import Joiner, continues
 
-_MARGIN_SHARE = 0.12
-_LOOSE_NUMBER = re.compile(r"(?<![\w.\]-])\d{1,4}(?![\w.\[-])")
-_PAGE_NUMBER = re.compile(r"(?:page )?#(?: ?(?:/|of) ?#)?", re.I)
+# Distances between baselines, in font sizes.
+_USUAL_PITCH, _PITCH_IN_CELL = 1.5, 2.6
 
-
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    is_monospaced: bool
-    is_bold: bool
-    is_diagonal: bool
-
-
-class Page(NamedTuple):
-    number: int
-    bottom: float
-    top: float
-    words: list[Word]
-    is_scan: bool
-
-
-class _Line:
-    """Words on one baseline, with no gap between them as wide as a table's."""
-
-    def __init__(self, words: list[Word]) -> None:
-        main = max(words, key=lambda word: len(word.text))
-        self.text = " ".join(word.text for word in words)
-        self.left, self.right = words[0].left, words[-1].right
-        self.baseline, self.size = main.baseline, round(main.size, 1)
-        self.first_word_width = words[0].right - words[0].left
-        self.is_monospaced = all(word.is_monospaced for word in words)
-        self.is_bold = all(word.is_bold for word in words)
-        self.is_item = bool(shapes.BULLET.match(self.text) or shapes.NUMBER.match(self.text))
-
-
-_Stack = list[_Line]
+_Stack = list[Line]
 
 
 @dataclass(slots=True)
@@ -66,10 +31,8 @@ class _Run:
 
 
 def lay_out(pages: list[Page]) -> Document:
-    margins = [" ".join(w.text for w in page.words if w.is_diagonal) for page in pages]
-    lines = [list(_lines([w for w in page.words if not w.is_diagonal])) for page in pages]
-    margins += _drop_running_lines(pages, lines)
-    every = [line for page in lines for line in page]
+    margins = [page.watermark for page in pages] + drop_running_lines(pages)
+    every = [line for page in pages for line in page.lines]
     if not every:
         return Document([])
     sizes: Counter[float] = Counter()
@@ -77,10 +40,10 @@ def lay_out(pages: list[Page]) -> Document:
         sizes[line.size] += len(line.text) if shapes.is_prose(line.text) else 1
     body_size = sizes.most_common(1)[0][0]
     joiner = Joiner("\n".join(line.text for line in every))
-    pitch = _widest_pitch(every)
+    pitches = _widest_pitches(every)
     runs: list[_Run] = []
-    for page, page_lines in zip(pages, lines, strict=True):
-        for row in _rows(_stacks(page_lines, pitch)):
+    for page in pages:
+        for row in _rows(_stacks(page.lines, pitches)):
             if len(row) == 1:
                 found = list(_runs(row[0], page.number, body_size))
             else:
@@ -89,7 +52,9 @@ def lay_out(pages: list[Page]) -> Document:
             runs += found[_resume(runs, found[0]) :]
     parts = [(run, _part(run, joiner)) for run in runs]
     headings = [(r.size, p.text) for r, p in parts if r.page == 1 and p.kind == "heading"]
-    titles = [(size, text) for size, text in headings if shapes.count_words(text) > 2]
+    titles = [
+        (size, text) for size, text in headings if len(text.split()) > 2 and names_subject(text)
+    ]
     return Document(
         list(gather_listings(part for _, part in parts)),
         title=max(titles, key=lambda title: title[0])[1] if titles else None,
@@ -97,76 +62,40 @@ def lay_out(pages: list[Page]) -> Document:
     )
 
 
-def _lines(words: list[Word]) -> Iterator[_Line]:
-    rows: list[list[Word]] = []
-    for word in words:
-        last = rows[-1][-1] if rows else None
-        level = last and abs(word.baseline - last.baseline) < 0.5 * max(word.size, last.size)
-        if last and level and word.left > last.left:
-            rows[-1].append(word)
-        else:
-            rows.append([word])
-    for row in rows:
-        gaps = [(after.left - word.right) / word.size for word, after in pairwise(row)]
-        is_justified = len(gaps) > 2 and max(gaps) < min(2.5, 1.3 * min(gaps))
-        start = 0
-        for index, gap in enumerate(gaps, start=1):
-            is_marker = (
-                index - start == 1 and item("paragraph", f"{row[start].text} x").kind != "paragraph"
-            )
-            widest = 4 if is_marker or is_justified else 2 if row[index].is_monospaced else 0.75
-            if gap > widest:
-                yield _Line(row[start:index])
-                start = index
-        yield _Line(row[start:])
+def _widest_pitches(lines: list[Line]) -> dict[float, float]:
+    """For each font size, how far apart two lines of one paragraph may be."""
+    seen: defaultdict[float, Counter[float]] = defaultdict(Counter)
+    for line, below in pairwise(lines):
+        if _is_under(line, below, 3) and shapes.breaks_mid_sentence(line.text, below.text):
+            seen[line.size][round((line.baseline - below.baseline) / line.size, 1)] += 1
+    return {size: max(1.4, 1.15 * found.most_common(1)[0][0]) for size, found in seen.items()}
 
 
-def _drop_running_lines(pages: list[Page], lines: list[list[_Line]]) -> list[str]:
-    """Remove and return what repeats in the top and bottom margins."""
-
-    def key(page: Page, line: _Line) -> str | None:
-        margin = _MARGIN_SHARE * (page.top - page.bottom)
-        inside = page.bottom + margin < line.baseline < page.top - margin
-        return None if inside or "[.]" in line.text else _LOOSE_NUMBER.sub("#", line.text)
-
-    pairs = list(zip(pages, lines, strict=True))
-    seen = Counter(k for page, found in pairs for k in {key(page, line) for line in found} if k)
-    often = max(2, min(0.3 * len(pages), 6))
-    running = {k for k, count in seen.items() if count >= often or _PAGE_NUMBER.fullmatch(k)}
-    dropped = [line.text for page, found in pairs for line in found if key(page, line) in running]
-    for page, found in pairs:
-        found[:] = [line for line in found if key(page, line) not in running]
-    return dropped
-
-
-def _widest_pitch(lines: list[_Line]) -> float:
-    """How far apart two lines of one paragraph may be, in font sizes."""
-    pitches = Counter(
-        round((line.baseline - below.baseline) / line.size, 1)
-        for line, below in pairwise(lines)
-        if line.baseline > below.baseline and shapes.breaks_mid_sentence(line.text, below.text)
-    )
-    return max(1.45, 1.15 * pitches.most_common(1)[0][0]) if pitches else 1.5
-
-
-def _stacks(lines: list[_Line], pitch: float) -> list[_Stack]:
+def _stacks(lines: list[Line], pitches: dict[float, float]) -> list[_Stack]:
     stacks: list[_Stack] = []
+    in_cell = False
     for line, after in zip(lines, [*lines[1:], None], strict=False):
         above = stacks[-1][-1] if stacks else None
+        pitch = pitches.get(line.size, _USUAL_PITCH)
+        if in_cell and line.left > stacks[-2][0].right:
+            pitch = max(pitch, _PITCH_IN_CELL)
         # The first cell of a row is no part of the wide paragraph over the table.
         starts_row = above and after and _is_beside(line, after) and above.right > after.left
         if above and not starts_row and _is_under(above, line, pitch):
             stacks[-1].append(line)
         else:
+            in_cell = (
+                bool(stacks) and _is_beside(stacks[-1][0], line) and not _is_column(stacks[-1])
+            )
             stacks.append([line])
     return stacks
 
 
-def _is_beside(line: _Line, after: _Line) -> bool:
+def _is_beside(line: Line, after: Line) -> bool:
     return abs(line.baseline - after.baseline) < line.size and after.left > line.right
 
 
-def _is_under(above: _Line, line: _Line, pitch: float) -> bool:
+def _is_under(above: Line, line: Line, pitch: float) -> bool:
     size = max(above.size, line.size)
     is_centred = abs(above.left + above.right - line.left - line.right) < size
     return (
@@ -194,15 +123,18 @@ def _is_next_cell(cell: _Stack, stack: _Stack) -> bool:
         stack[0].baseline + slack >= cell[-1].baseline
         and cell[0].baseline + slack >= stack[-1].baseline
     )
-    are_page_columns = all(
-        sum(shapes.is_prose(line.text) for line in side) > 4 for side in (cell, stack)
-    )
-    return is_right and is_level and not are_page_columns
+    return is_right and is_level and not (_is_column(cell) and _is_column(stack))
+
+
+def _is_column(stack: _Stack) -> bool:
+    """Two of these side by side are the columns of a page, not the cells of a table."""
+    return sum(shapes.is_prose(line.text) for line in stack[:20]) > 4
 
 
 def _runs(stack: _Stack, page: int, body_size: float) -> Iterator[_Run]:
-    def kind_of(line: _Line) -> BlockKind:
-        return "heading" if line.size > 1.15 * body_size and not line.is_item else "paragraph"
+    def kind_of(line: Line) -> BlockKind:
+        is_large = line.size > 1.15 * body_size
+        return "heading" if is_large and not shapes.BULLET.match(line.text) else "paragraph"
 
     if all(line.is_monospaced for line in stack) and not _reads_as_prose(stack):
         yield _Run("code", [line.text for line in stack], page, stack[0].size)
@@ -215,7 +147,8 @@ def _runs(stack: _Stack, page: int, body_size: float) -> Iterator[_Run]:
             full = line.right + below.first_word_width + line.size > edge
             full = full and edge - line.left > 10 * line.size
             is_wrap = continues(line.text, below.text, full=full, mid_sentence=len(run.lines) > 1)
-            if kind == "heading" or (is_wrap and not below.is_item and not _is_run_in(line, below)):
+            is_wrap = is_wrap and not shapes.is_item(below.text) and not _is_run_in(line, below)
+            if line.size == below.size if kind == "heading" else is_wrap:
                 run.lines.append(below.text)
             else:
                 yield _named(run, line)
@@ -228,13 +161,13 @@ def _reads_as_prose(stack: _Stack) -> bool:
     return 2 * cuts >= len(stack) and not any(shapes.is_code(line.text) for line in stack)
 
 
-def _is_run_in(line: _Line, below: _Line) -> bool:
+def _is_run_in(line: Line, below: Line) -> bool:
     return (
         line.is_bold and not below.is_bold and not shapes.breaks_mid_sentence(line.text, below.text)
     )
 
 
-def _named(run: _Run, last: _Line) -> _Run:
+def _named(run: _Run, last: Line) -> _Run:
     """A short line in bold is a heading, though it is no larger than the text."""
     is_heading = len(run.lines) == 1 and last.is_bold and shapes.is_heading(last.text)
     return replace(run, kind="heading") if is_heading else run

@@ -1,7 +1,7 @@
 """A report's TLP marking, told apart from talk about TLP. Doubt goes to the stricter level."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import cast
 
 from threatloom.model.report import Tlp, strictest
@@ -22,33 +22,34 @@ _DECLARES = re.compile(
     r"provided|issued|published)\b.{0,40}\b(?:as|under|at|with|to)\b",
     re.I,
 )
-_SENTENCE_SO_FAR = re.compile(r"(?:(?![.!?] )[^\n])*$")
-_RUNNING_WORDS = re.compile(r"\w+,? [a-z]+,? [\"“]?$")
+_SENTENCE_END = re.compile(r"[.!?] |\n")
+_NEXT_WORD = re.compile(r" [a-z]")
+_RUNNING_WORDS = re.compile(r"\b\w+,? [a-z]+,? [\"“]?$")
 _LEGEND_GAP = 600
 
 
 def find_marking(text: str, margins: Iterable[str] = ()) -> Tlp | None:
-    return strictest(level for body in (text, "\n".join(margins)) for level in _markings(body))
+    return strictest([*_markings(text), *_markings("\n".join(margins), is_margin=True)])
 
 
-def _markings(text: str) -> Iterable[Tlp]:
+def _markings(text: str, *, is_margin: bool = False) -> Iterator[Tlp]:
     labels = list(_LABEL.finditer(text))
     legend = _legend(text, labels)
     for label in labels:
         level = _level(label)
-        before = _SENTENCE_SO_FAR.findall(text[max(0, label.start() - 120) : label.start()])[0]
-        # An embedded detection rule has a marking of its own, which cannot open the report up.
-        if level == "clear" and "=" in before + label[0]:
-            continue
-        is_mention = label.start() in legend or _RUNNING_WORDS.search(before)
-        if not is_mention or (
-            _DECLARES.search(before) and not _is_explained(before, label, legend)
-        ):
+        before = _SENTENCE_END.split(text[max(0, label.start() - 120) : label.start()])[-1]
+        if label.start() in legend:
+            is_marking = bool(re.search(r"\bthis \w+ is\b", before, re.I))
+        elif level == "clear" and "=" in before + label[0]:
+            # An embedded detection rule has a marking of its own, which cannot open the report up.
+            is_marking = False
+        elif _RUNNING_WORDS.search(before) and not _DECLARES.search(before):
+            ends_phrase = not _NEXT_WORD.match(text, label.end())
+            is_marking = ends_phrase and (is_margin or level != "clear")
+        else:
+            is_marking = True
+        if is_marking:
             yield level
-
-
-def _is_explained(before: str, label: re.Match[str], legend: set[int]) -> bool:
-    return label.start() in legend and not re.search(r"\bthis \w+ is\b", before, re.I)
 
 
 def _level(label: re.Match[str]) -> Tlp:

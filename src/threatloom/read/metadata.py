@@ -34,18 +34,20 @@ _PUBLISHED = re.compile(
 )
 _OTHER_DATE = re.compile(r"updated|revised|modified|seen|observed|detected|compiled|since", re.I)
 _PUBLISHER = re.compile(
-    r"(?:(?:publisher|vendor|organi[sz]ation) ?[:|]|(?:published|issued|prepared) by:?) +([^|]{2,60})",
+    r"(?:(?:publisher|vendor|organi[sz]ation) ?[:|]|(?:published|issued|prepared) by:?)"
+    r" +([^|]{2,60})",
     re.I,
 )
 _COPYRIGHT = re.compile(
     r"(?:©|Copyright(?: ©| \(c\))?) ?(?:[\d –-]{4,11},? )?((?:(?!All )[A-Z][\w&-]*,? ?){1,5})"
 )
 _LEGAL_FORM = re.compile(r",? (?:Inc|Ltd|LLC|GmbH|Corp|Corporation|Limited)\b.*")
-_PRINTED_ADDRESS = re.compile(r"(?:www\.|blogs?\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})/\S")
+PRINTED_ADDRESS = re.compile(r"(?:www\.|blogs?\.)?((?:[a-z0-9-]+\.)+[a-z]{2,})/\S*[^\s.,]")
 _AGENCIES = re.compile(r"[A-Z]{2,8}(?: \| [A-Z]{2,8})+$")
-_NO_TITLE = re.compile(
-    r"^(?:untitled|microsoft \w+ -|document\d*$|slide \d|tlp\W)|\.\w{3,4}$", re.I
+_PLACEHOLDER = re.compile(
+    r"^(?:untitled|microsoft \w+ -|document\d*$|slide \d)|\.(?:docx?|pdf|indd|pptx?)$", re.I
 )
+_NO_SUBJECT = re.compile(r"tlp\W+\S+$|(?:\w+ ){0,3}(?:report|advisory):?$|\w+(?: ID)?: \S+$", re.I)
 _HEAD_LINES = 14
 
 
@@ -64,7 +66,12 @@ def find_date(text: str) -> date | None:
 
 def is_title(text: str | None) -> bool:
     """Office programs fill the title field with a file name or a placeholder."""
-    return bool(text and text.strip() and not _NO_TITLE.search(text[:300]))
+    return bool(text and text.strip() and not _PLACEHOLDER.search(text[:300]))
+
+
+def names_subject(heading: str) -> bool:
+    """As opposed to a cover's label, such as "Threat Actor Report"."""
+    return not _NO_SUBJECT.match(heading)
 
 
 def find_title(document: Document) -> str | None:
@@ -75,9 +82,10 @@ def find_title(document: Document) -> str | None:
         if len(text) > 200 or (shapes.is_prose(text) and text.endswith(".")):
             break
         enough = 1 if part.kind == "heading" and part is document.parts[0] else 3
-        if is_title(text) and shapes.count_words(text) >= enough and not _dateline(text):
-            if part.kind in ("heading", "paragraph") and not text.endswith(":"):
-                return text
+        is_phrase = part.kind in ("heading", "paragraph") and not text.endswith(":")
+        is_named = names_subject(text) and shapes.count_words(text) >= enough
+        if is_phrase and is_named and not _dateline(text):
+            return text
     return None
 
 
@@ -102,8 +110,11 @@ def _publishers(document: Document) -> Iterator[str]:
     head = list(_head(document))
     yield from (match[1] for line in head if (match := _PUBLISHER.match(line)))
     # A page printed from a browser shows its address under its title, among lines of prose.
-    if any(map(shapes.is_prose, head[:3])) and sum(map(shapes.is_listed, head)) <= 2:
-        yield from (match[1] for line in head[1:5] if (match := _PRINTED_ADDRESS.match(line)))
+    if (
+        any(shapes.count_words(line) > 2 for line in head[:3])
+        and sum(map(shapes.is_listed, head)) <= 2
+    ):
+        yield from (match[1] for line in head[1:5] if (match := PRINTED_ADDRESS.match(line)))
     ending = [part.text for part in document.parts[-3:] if part.kind == "paragraph"]
     for line in (*document.margins, *ending):
         if match := _COPYRIGHT.search(line[:300]):

@@ -1,4 +1,4 @@
-"""PDF files to positioned lines of text. `layout` makes paragraphs and tables of them."""
+"""PDF files to positioned lines of text. `layout` then makes paragraphs and tables of them."""
 
 import ctypes
 import math
@@ -15,8 +15,9 @@ import pypdfium2.raw as raw
 from threatloom.read import limits
 from threatloom.read.characters import one_line
 from threatloom.read.document import Document
-from threatloom.read.layout import Page, Word, lay_out
+from threatloom.read.layout import lay_out
 from threatloom.read.limits import Unreadable, refuse_above
+from threatloom.read.lines import Page, Word, form_lines
 from threatloom.read.metadata import is_title
 
 # PDFium writes a hyphen that ends a line as one of these, and omits the line break.
@@ -24,7 +25,7 @@ _HYPHENS = "\ufffe\x02"
 _WORD = re.compile(rf"[^\s{_HYPHENS}]+[{_HYPHENS}]?")
 _AS_HYPHEN = str.maketrans(_HYPHENS, "--")
 _STREAM = re.compile(rb"stream\r?\n")
-_MONOSPACED = re.compile(rb"courier|mono(?!type)|consol|menlo", re.I)
+_MONOSPACED = re.compile(rb"courier|mono(?!type)|consol|menlo")
 _FEWEST_WORDS_BESIDE_SCAN = 8
 _PDFIUM_IS_NOT_THREAD_SAFE = threading.Lock()
 
@@ -75,15 +76,17 @@ def _pages(pdf: Any) -> Iterator[Page]:
         with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
             characters += text.count_chars()
             refuse_above(limits.TEXT_CHARACTERS, characters, "characters")
-            words = list(_words(text))
+            words, diagonal = _words(text)
             _, bottom, _, top = page.get_bbox()
             is_scan = len(words) < _FEWEST_WORDS_BESIDE_SCAN and any(
                 page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE])
             )
-            yield Page(index + 1, bottom, top, words, is_scan)
+            yield Page(index + 1, bottom, top, list(form_lines(words)), diagonal, is_scan)
 
 
-def _words(page: Any) -> Iterator[Word]:
+def _words(page: Any) -> tuple[list[Word], str]:
+    """The words of a page, and apart from them the text of a diagonal watermark."""
+    words, diagonal = [], []
     text, count, handle = page.get_text_range(), page.count_chars(), page.raw
     if len(text) != count:
         codes = (raw.FPDFText_GetUnicode(handle, index) for index in range(count))
@@ -103,14 +106,10 @@ def _words(page: Any) -> Iterator[Word]:
         left, baseline = x.value * cos + y.value * sin, y.value * cos - x.value * sin
         right = max(box.left * cos, box.right * cos) + max(box.bottom * sin, box.top * sin)
         word = one_line(match[0].translate(_AS_HYPHEN))
-        if word and math.isfinite(left + right + baseline + size):
-            yield Word(
-                word,
-                left,
-                right,
-                baseline,
-                max(size, 1),
-                is_monospaced=bool(_MONOSPACED.search(font.value)),
-                is_bold=b"bold" in font.value.lower(),
-                is_diagonal=abs(cos * sin) > 0.2,
-            )
+        if abs(cos * sin) > 0.2:
+            diagonal.append(word)
+        elif word and math.isfinite(left + right + baseline + size):
+            name = font.value.lower()
+            style = bool(_MONOSPACED.search(name)), b"bold" in name
+            words.append(Word(word, left, right, baseline, max(size, 1), *style))
+    return words, " ".join(diagonal)

@@ -11,12 +11,12 @@ from threatloom.read import limits, markdown, shapes
 from threatloom.read.characters import clean
 from threatloom.read.document import Document, Part, gather_listings, item, listing, table_row
 from threatloom.read.limits import refuse_above
-from threatloom.read.metadata import find_date
+from threatloom.read.metadata import PRINTED_ADDRESS, find_date
 from threatloom.read.wrapping import Joiner, continues
 
 _FRONT_MATTER = re.compile(r"---\n((?:(?:[\w-]+:|[ -] ).*\n){1,60})---\n")
 _FIELD = re.compile(r"^([\w-]+): *[\"']?(.*?)[\"']?$", re.M)
-_PAGE_NUMBER = re.compile(r"\n\n(?:Page )?\d{1,4}(?:/| of )(\d{1,4})(?:\n\n|\n?\Z)")
+_PAGE_NUMBER = re.compile(r"\n\n?(?:Page )?\d{1,4}(?:/| of )(\d{1,4})(?:\n\n|\n?\Z)")
 _FENCE = re.compile(r"(```|~~~)[`~]*[\w +#-]{0,20}")
 _HEADING = re.compile(r"(?:#{1,6}|={1,6}) +(?=\S)")
 _RULE = re.compile(r"[-=*_|:+ ]{3,}")
@@ -63,7 +63,7 @@ def _without_page_numbers(text: str) -> str:
 
 
 def _parts(runs: list[_Run], joiner: Joiner, unmark: Callable[[str], str]) -> Iterator[Part]:
-    for run in runs:
+    for index, run in enumerate(runs):
         if run.kind == "code":
             yield listing("code", run.lines)
         elif run.kind == "table":
@@ -71,10 +71,19 @@ def _parts(runs: list[_Run], joiner: Joiner, unmark: Callable[[str], str]) -> It
             yield listing("table", (table_row(row).replace("\\|", "|") for row in rows))
         else:
             text = joiner.join(run.lines)
-            stands_out = run.after_gap and run is not runs[-1] and shapes.is_heading(text)
+            stands_out = shapes.is_heading(text) and _opens_section(runs, index)
             part = item(run.kind, text)
             kind = "heading" if stands_out and part.kind == "paragraph" else part.kind
             yield Part(kind, unmark(part.text))
+
+
+def _opens_section(runs: list[_Run], index: int) -> bool:
+    """As opposed to being one of many short lines, like the cells of a table copied as text."""
+    if not runs[index].after_gap or index + 1 == len(runs):
+        return False
+    before = runs[index - 1]
+    follows_block = index == 0 or not before.after_gap or shapes.is_finished(before.lines[-1])
+    return follows_block or shapes.is_prose(runs[index + 1].lines[0])
 
 
 class _Splitter:
@@ -130,11 +139,13 @@ class _Splitter:
         line = run.lines[-1]
         reach = len(line) + 1 + len(shapes.first_token(following))
         full = self._width is not None and reach >= self._width
-        if shapes.BULLET.match(following) or shapes.NUMBER.match(following):
+        if shapes.is_item(following):
             # A wrap can put a dash or "12." at the start of a line.
-            in_list = item("paragraph", run.lines[0]).kind == "list_item"
+            in_list = shapes.is_item(run.lines[0])
             is_dash = following[0] in "-–" and not shapes.is_finished(line)
             return full and not in_list and (shapes.leads_on(line) or is_dash)
+        if len(self._runs) == 1 and PRINTED_ADDRESS.fullmatch(following):
+            return False
         if self._gaps_divide_paragraphs and _are_sentences(line, following):
             return True
         wide = len(line) >= max(_NARROWEST_WRAP, 0.7 * (self._width or 0))
@@ -144,12 +155,9 @@ class _Splitter:
 
 
 def _has_columns(line: str) -> bool:
-    cells = line.split("\t")
-    return (
-        len(cells) > 1
-        and not item("paragraph", f"{cells[0]} x").kind == "list_item"
-        and not (shapes.is_finished(line) and shapes.is_prose(cells[0]))
-    )
+    first, tab, _ = line.partition("\t")
+    is_sentence = shapes.is_finished(line) and shapes.is_prose(first)
+    return bool(tab) and not is_sentence and not shapes.is_item(f"{first} A")
 
 
 def _are_sentences(line: str, following: str) -> bool:

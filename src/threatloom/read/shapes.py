@@ -13,7 +13,7 @@ _VALUE = re.compile(r"\[[.:@]|\(\.\)|://|\\|\w[./@][a-z0-9]{2}|^[0-9a-fA-F]{16}|
 _CODE = re.compile(
     r"[{}]$|\);$|^(?:\$\w* ?=|//|/\*|[{}])|^\w+ ?= ?[\"'“]|^(?:meta|strings|condition):$"
 )
-_FINISHED = re.compile(r"[.!?:][\"'”’)\]*_]{0,3}(?:\[?\d{1,3}\]?)?$")
+_FINISHED = re.compile(r"(?<!\[)[.!?:][\"'”’)\]*_]{0,3}(?:\[?\d{1,3}\]?)?$")
 _LOWER_WORD = re.compile(r"[(\"“]?[a-z][a-z'’-]*[,.;:)\"”]{0,3}(?: |$)")
 _WORD = re.compile(r"(?<!\S)[(\"“*\[]{0,2}[^\W\d_][\w'’-]*[,.;:!?)\"”*\]]{0,3}(?!\S)")
 _LEADING_ON = frozenset(
@@ -34,6 +34,10 @@ def last_token(line: str) -> str:
 def is_value(token: str) -> bool:
     """A token shaped like an address, a path or a hash. Whether it is one is not decided here."""
     return bool(_VALUE.search(token[:_ENDS]))
+
+
+def is_item(line: str) -> bool:
+    return bool(BULLET.match(line) or NUMBER.match(line))
 
 
 def is_code(line: str) -> bool:

@@ -29,9 +29,12 @@ _URL = re.compile(r"https?://", re.I)
 
 def expand(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
     """Replace each folder by the reports in it. One without any stays, to be reported when read."""
-    for path in map(os.fspath, paths):
-        found = list(_walk(Path(path), _ALWAYS_IGNORED)) if path and os.path.isdir(path) else []  # noqa: PTH112
-        yield from found or [path]
+    for path in paths:
+        name = os.fspath(path)
+        # Unlike Path.is_dir, this takes an empty or overlong name for no folder.
+        is_folder = name != "-" and os.path.isdir(name)  # noqa: PTH112
+        found = list(_walk(Path(name), _ALWAYS_IGNORED)) if is_folder else []
+        yield from found or [name]
 
 
 def _walk(folder: Path, ignored: tuple[str, ...]) -> Iterator[str]:

@@ -60,7 +60,7 @@ class _Object(BaseModel):
 
 def read_stix(text: str) -> list[Document]:
     objects = _objects(text)
-    by_id = {item.id: item for item in objects}
+    by_id = {item.id: item for item in objects if item.id}
     reports = [item for item in objects if item.type == "report"]
     if not reports:
         raise Unreadable("JSON that holds no STIX report object")

@@ -11,9 +11,10 @@ _HASH_LENGTHS = (32, 40, 64, 128)
 _HEX = re.compile(r"[0-9a-fA-F]+")
 _HEX_PIECES = re.compile(r"\b[0-9a-fA-F]{8,}+(?:\n[0-9a-fA-F]++\b)+")
 _NEW_VALUE = re.compile(r"\W?(?:\w{2,6}(?:\[?:\]?//|\[://)|[A-Za-z]:\\|HK[A-Z]|%\w+%|www\W)")
+_NEXT_FOLDER = re.compile(r"\\\w")
 _ADDRESS = re.compile(r":\]?//|\]\w+/|\w\.[a-z]{2,}/")
 _URL_TAIL = re.compile(r"[\w%.~-]*[/=&?_%]|[\w-]+\.[a-z]{2,5}\W*$|\w+-\w+-")
-_HALVES = re.compile(r"(?<![^\s(“\"])([A-Za-z]+)-\n([A-Za-z]+)(?![\w\[]|[./]\w)")
+_HALVES = re.compile(r"(?:(?<![^\s(“\"])|(?<=\d/))([A-Za-z]++)-\n([A-Za-z]++)(?![\w\[]|[./]\w)")
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)?")
 
 
@@ -26,12 +27,18 @@ def continues(line: str, following: str, *, full: bool, mid_sentence: bool = Fal
     is_sentence = mid_sentence or shapes.is_prose(line)
     if is_sentence and shapes.leads_on(line):
         return True
+    if line[-1] in "-?=&" and is_value(last_token(line)) and not _seam(line, following):
+        return line[-1] == "-" or "=" in first_token(following) or not is_value(following)
     if shapes.is_finished(line):
-        return full and is_sentence and not shapes.is_listed(following)
+        starts_listing = shapes.is_listed(following) and shapes.count_words(following) < 7
+        return full and is_sentence and not starts_listing
     if not mid_sentence and is_value(first_token(line)) and is_value(first_token(following)):
         return False
+    reads_on = is_sentence and shapes.starts_in_lower_case(following.partition(" ")[2])
+    if reads_on and _seam(line, following) != " ":
+        return True
     if is_value(last_token(line)) and is_value(first_token(following)):
-        return full and is_sentence and _seam(line, following) != " "
+        return full and is_sentence and (reads_on or _seam(line, following) != " ")
     return full and (is_sentence or shapes.starts_in_lower_case(following))
 
 
@@ -43,7 +50,7 @@ class Joiner:
         self._words = frozenset(_WORD.findall(_HALVES.sub("", text).lower()) if halves else ())
         self._words |= {part for word in self._words for part in word.split("-")}
         split = sum((head + tail).lower() in self._words for head, tail in halves)
-        self._hyphenates = 3 * split > len(halves)
+        self._hyphenates = split >= 3 and 3 * split > len(halves)
 
     def join(self, lines: Sequence[str]) -> str:
         pieces = []
@@ -78,7 +85,7 @@ def _seam(line: str, following: str) -> str:
         return ""
     if len(end) >= 8 and _HEX.fullmatch(end) and _HEX.fullmatch(start.rstrip(".,;)")):
         return "\n" if not end.isdigit() and not start.isalpha() else " "
-    if end.endswith("\\") and is_value(start):
+    if (end.endswith("\\") and is_value(start)) or (is_value(end) and _NEXT_FOLDER.match(start)):
         return ""
     if _ADDRESS.search(end) and _URL_TAIL.match(start) and "[.]" not in start:
         return "" if end[-1] in "/_=?&%" else " " if end[-1] in ",;)" else "\n"

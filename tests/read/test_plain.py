@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from threatloom.model.errors import InputError
-from threatloom.read import looks_english, read_bytes
+from threatloom.read import decode, looks_english, read_bytes
 
 PARAGRAPHS = [
     "The loader’s operators — a café-themed crew — sent “invoices” to shipping clerks in March. "
@@ -26,7 +26,7 @@ def blocks(text, name="report.txt"):
     return [(block.kind, report.quote(block)) for block in report.blocks]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_encoding_and_line_ends_do_not_matter(encoding, newline):
     [report] = read_bytes(CLEAN.replace("\n", newline).encode(encoding), "REPORT.TXT")
@@ -41,13 +41,20 @@ def test_one_short_sentence_is_a_report(text, encoding):
     assert read_bytes(text.encode(encoding), "a.txt")[0].text == text
 
 
+@pytest.mark.parametrize(
+    "text", ["a." * 5000, "{}[]|" * 99 + "é", "x\u200b\u200by |\xa0\xa0|"], ids=range(3)
+)
+def test_noisy_utf8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == text
+
+
 @pytest.mark.parametrize("width", range(50, 121, 7))
 def test_hard_wraps_are_undone(width):
     assert read("\n\n".join(textwrap.fill(p, width) for p in PARAGRAPHS)).text == CLEAN
 
 
 def test_typesetting_characters_are_removed():
-    text = "The\xa0ﬁle was en\xadcrypted\u200b by\u202fthe \x1bworm."
+    text = "The\xa0ﬁle was en\xadcrypted\u200b by\u202fthe \x1b[31mworm\x1b[0m\0."
     assert read(text).text == "The file was encrypted by the worm."
 
 
@@ -161,6 +168,7 @@ def test_underscores_are_unescaped_in_a_document_that_escapes_them():
     ("data", "name", "cause"),
     [
         (b"", "a.txt", "empty"),
+        ("It spread.".encode("utf-16-le"), "a.txt", "byte-order mark"),
         (b" \r\n\r\n", "a.txt", "no text"),
         (b"MZ\x90\x00\x03\x00\x00\x00" + bytes(range(256)), "a.txt", "binary|not text"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "a.docx", "encrypted or old"),

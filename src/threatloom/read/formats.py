@@ -56,8 +56,8 @@ def _documents(data: bytes, suffix: str) -> list[Document]:
 
 
 def _text_documents(text: str, suffix: str) -> list[Document]:
-    if "\0" in text.rstrip("\0"):
-        raise Unreadable("binary data, not a report")
+    if text.rstrip("\0").count("\0") > 1 + len(text) // 200:
+        raise Unreadable("binary data, or UTF-16 without a byte-order mark; save it as UTF-8")
     if _HTML.match(text) or (suffix in (".html", ".htm", ".xhtml") and "<" in text):
         from threatloom.read.html import read_html
 

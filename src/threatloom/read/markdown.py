@@ -23,6 +23,8 @@ _EMPHASIS = re.compile(
     r"|(?<![^\s(\[“\"])\*(?=[\w“\"(\[])([^*\n]{1,600}+)(?<![\s\\/])\*(?![\w*]|\.\w)"
     r"|(?<!\S)__?(?=[^\W_]+ )([^_\n]{1,600}+)(?<! )__?(?!\w)"
 )
+# Emphasis over several lines leaves half of its marks on each.
+_HALF_EMPHASIS = re.compile(r"^\*{2,}+(?![.\\/@])|(?<![\\/*])\*{2,}+$")
 _FORMATTING_TAG = re.compile(r"</?(?:b|i|u|em|strong|sup|sub|code|kbd|mark)>")
 _BREAK_TAG = re.compile(r"<br ?/?>")
 _ENTITY = re.compile(r"&(?:amp|lt|gt|quot|nbsp|#39);")
@@ -64,8 +66,7 @@ def mark_remover(document: str) -> Callable[[str], str]:
         text = _REFERENCE.sub(lambda link: link[1 if link[2].lower() in labels else 0], text)
         for _ in range(2):
             text = _EMPHASIS.sub(lambda marked: marked[marked.lastindex or 0], text)
-        return re.sub(
-            r"\x00(\d+)\x01", lambda slot: spans[int(slot[1])], outside_code(text)
-        ).strip()
+        text = outside_code(_HALF_EMPHASIS.sub("", text))
+        return re.sub(r"\x00(\d+)\x01", lambda slot: spans[int(slot[1])], text).strip()
 
     return remove_marks

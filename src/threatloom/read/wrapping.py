@@ -31,7 +31,7 @@ def continues(line: str, following: str, *, full: bool, mid_sentence: bool = Fal
         return line[-1] == "-" or "=" in first_token(following) or not is_value(following)
     if shapes.is_finished(line):
         starts_listing = shapes.is_listed(following) and shapes.count_words(following) < 7
-        return full and is_sentence and not starts_listing
+        return full and is_sentence and (not starts_listing or following.endswith("."))
     if not mid_sentence and is_value(first_token(line)) and is_value(first_token(following)):
         return False
     reads_on = is_sentence and shapes.starts_in_lower_case(following.partition(" ")[2])

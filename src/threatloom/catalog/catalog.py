@@ -21,7 +21,7 @@ from threatloom.catalog.index import Index, load_index, updates_folder
 from threatloom.model.ontology import EntityType
 
 # A name inside a longer word, a path, an address or a detection signature is not a mention.
-_JOINED_BEFORE = re.compile(r"(?:[\w\\@$%=]|\w[.:-]|[.\]/]/|\[\.\])\Z")
+_JOINED_BEFORE = re.compile(r"(?:[\w\\@$%=]|\w[.:-]|\[\.\]|[.\]/]/|[.\]][a-z]+/\S*)\Z")
 _JOINED_AFTER = re.compile(r"[\w\\@=]|\.\w|\[\.\]|-\d")
 _WEAKNESS = re.compile(r"CWE-[0-9]{1,4}")
 _ATTACK_PATTERN = re.compile(r"CAPEC-[0-9]{1,4}")
@@ -116,7 +116,7 @@ class Catalog:
         return [
             match
             for match in sorted(matches)
-            if not _JOINED_BEFORE.search(text, max(0, match.start - 3), match.start)
+            if not _JOINED_BEFORE.search(text, max(0, match.start - 40), match.start)
             and not _JOINED_AFTER.match(text, match.end)
         ]
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from threatloom.extract.indicators import known
 from threatloom.extract.indicators.context import Context
+from threatloom.extract.indicators.hosts import host_type
 from threatloom.extract.indicators.mention import Mention
 
 _PLACEHOLDER_HOST = re.compile(
-    r"(?:^|\.)(?:example|redacted|contoso|(?:your|my|victim|target)?-?(?:domain|company|site)|victim|x{3,})"
-    r"\.(?:com|net|org)$"
+    r"(?:^|\.)(?:example|redacted|contoso|victim|x{3,}"
+    r"|(?:your|my|victim|target)?-?(?:domain|company|site))\.(?:com|net|org)$"
 )
 
 
@@ -32,8 +33,8 @@ def weigh(mentions: list[Mention], context: Context) -> Verdict:
     if not (mentions := [mention for mention in mentions if not mention.lookalike]):
         return _benign(first.lookalike)
     if first.host:
-        is_address = ":" in first.host or first.host.replace(".", "").isdigit()
-        return (_weigh_address if is_address else _weigh_host)(mentions, context)
+        is_named = host_type(first.host) == "domain"
+        return _weigh_host(mentions, context) if is_named else _weigh_address(mentions)
     if first.type in ("file_name", "file_path"):
         return _weigh_file(mentions, context)
     if first.type in ("md5", "sha1", "sha256", "sha512") and known.is_stock_hash(first.value):
@@ -41,7 +42,7 @@ def weigh(mentions: list[Mention], context: Context) -> Verdict:
     return LIKELY if first.type in ("registry_key", "mutex", "aes_key") else CERTAIN
 
 
-def _weigh_address(mentions: list[Mention], context: Context) -> Verdict:
+def _weigh_address(mentions: list[Mention]) -> Verdict:
     address = ipaddress.ip_address(mentions[0].host)
     if not address.is_global or address.is_multicast:
         return _benign("a private or reserved address")
@@ -51,42 +52,42 @@ def _weigh_address(mentions: list[Mention], context: Context) -> Verdict:
 
 
 def _weigh_host(mentions: list[Mention], context: Context) -> Verdict:
-    kind, host = mentions[0].type, mentions[0].host
-    if _PLACEHOLDER_HOST.search(host):
+    first = mentions[0]
+    if _PLACEHOLDER_HOST.search(first.host):
         return _benign("a placeholder")
-    path = mentions[0].value.partition(host)[2].strip("/")
-    is_whole_site = kind != "email" and not path
-    if is_whole_site and known.is_famous(host):
+    if known.tells_own_address(first.host) or (first.is_whole_site and known.is_famous(first.host)):
         return _benign("a widely used site")
-    if any(mention.defanged for mention in mentions):
-        if any(context.section(mention) == "indicators" for mention in mentions):
-            return CERTAIN
+    if not any(mention.defanged for mention in mentions) and not first.host.endswith(".onion"):
+        return _weigh_live(mentions, context)
+    if first.is_whole_site and not any(map(context.is_listed, mentions)):
         if any(map(context.is_called_innocent, mentions)):
             return _benign("the text calls it legitimate")
-        if is_whole_site and known.is_popular(host):
+        if known.is_popular(first.host):
             return _benign("a widely used site")
-        return CERTAIN
-    return _weigh_live(mentions, context, is_whole_site)
+        if known.is_official(first.host) and not any(map(context.is_hostile, mentions)):
+            return _benign("a government's address")
+    return CERTAIN
 
 
-def _weigh_live(mentions: list[Mention], context: Context, is_whole_site: bool) -> Verdict:
+def _weigh_live(mentions: list[Mention], context: Context) -> Verdict:
     """A value that the author did not defang: a link for the reader, or an indicator left raw."""
-    kind, host = mentions[0].type, mentions[0].host
-    if context.is_publishers(host):
+    first = mentions[0]
+    if context.is_publishers(first.host):
         return _benign("the publisher's own address")
-    if known.is_research_site(host):
+    if known.is_research_site(first.host):
         return _benign("a link to security research")
-    told = [m for m in mentions if context.section(m) != "references" and not context.is_cited(m)]
-    if not told:
+    if not (told := [mention for mention in mentions if not context.is_cited(mention)]):
         return _benign("a reference for the reader")
-    is_listed = any(context.section(mention) == "indicators" for mention in told)
-    is_accused = is_listed or any(map(context.is_hostile, told))
-    if not is_listed and any(map(context.is_called_innocent, told)):
+    if any(map(context.is_called_innocent, told)):
         return _benign("the text calls it legitimate")
-    if kind != "email" and known.is_popular(host):
-        may_be_abused = known.is_open_to_all(host) and not is_whole_site and not context.defangs
-        return PLAUSIBLE if may_be_abused and is_accused else _benign("a widely used site")
-    if context.defangs and not is_accused:
+    if known.is_official(first.host) and not any(map(context.is_listed, told)):
+        return _benign("a government's address")
+    is_accused = any(context.is_listed(m) or context.is_hostile(m) for m in told)
+    if first.type != "email" and known.is_popular(first.host):
+        is_upload = known.is_open_to_all(first.host) and not first.is_whole_site
+        is_abused = is_upload and is_accused and not context.defangs
+        return PLAUSIBLE if is_abused else _benign("a widely used site")
+    if context.defangs and not is_accused and not any(map(context.is_bare_item, told)):
         return _benign("left live in a report that defangs its indicators")
     return LIKELY if is_accused else PLAUSIBLE
 
@@ -96,8 +97,7 @@ def _weigh_file(mentions: list[Mention], context: Context) -> Verdict:
     folder, _, name = value.rpartition("\\")
     if value in known.PRODUCT_NAMES:
         return _benign("a product's name")
-    if known.STOCK_PATH.fullmatch(value):
+    is_in_place = not folder or known.SYSTEM_FOLDER.fullmatch(folder)
+    if known.STOCK_PATH.fullmatch(value) or (name in known.SYSTEM_FILES and is_in_place):
         return _benign("a folder or file of the operating system")
-    if name in known.SYSTEM_FILES and (not folder or known.SYSTEM_FOLDER.fullmatch(folder)):
-        return _benign("a folder or file of the operating system")
-    return LIKELY if any(context.section(mention) == "indicators" for mention in mentions) else PLAUSIBLE
+    return LIKELY if any(map(context.is_listed, mentions)) else PLAUSIBLE

@@ -3,59 +3,87 @@
 import re
 from bisect import bisect_right
 from functools import cached_property
-from typing import Literal
 
 from threatloom.extract.indicators.known import site_of
 from threatloom.extract.indicators.mention import Mention, before
+from threatloom.extract.indicators.refang import Refanged
 from threatloom.model.report import Report
 
-Section = Literal["indicators", "references", "body"]
-
+_SHORT_LINE = re.compile(r"\n([^\n]{3,90}+)(?=\n)")
 _HEADING = re.compile(
-    r"""\n[#*=\d.\ ]{0,12}+(?i:(?:(?:appendix|annex|table)\ ?\w{0,3}\W{1,4})?(?:
-        (?P<indicators>(?:[\w&/-]{1,20}\ ){0,3}(?:iocs?|indicators?|observables)\b[^\n.]{0,50}
-            |(?:c2s?|c&c|command.and.control|network|malicious)(?:\ (?:servers?|domains?|urls?|ips?))?
+    r"""[#*=\d.\ ]{0,12}+(?:(?:appendix|annex|table)\ ?\w{0,3}\W{1,4})?(?:
+        (?P<indicators>(?:[\w&/-]{1,20}+\ ){0,3}
+                (?:iocs?|indicators?(?!\ removal)|observables)\b[^.]*
+            |(?:c2s?|c&c|command.and.control|network|malicious)
+                (?:\ (?:servers?|domains?|urls?|ips?))?
             |domains|urls|ip\ addresses|hashes)
       | (?P<references>references?|sources|bibliography|(?:foot|end)notes|works\ cited|see\ also
-            |(?:further|related|recommended)\ \w+|(?:additional\ )?resources|about\ [^\n.]{2,50}
+            |(?:further|related|recommended)\ (?:reading|posts|articles|content|links|research)
+            |(?:additional\ )?resources|about\ [^.]{2,50}
             |contact(?:\ us|\ information)?|acknowledge?ments?|disclaimer)
-      | (?P<body>conclusions?|summary|mitigations?|recommendations?|(?:mitre\ )?att&ck[^\n.]{0,30}
-            |(?:technical\ )?(?:analysis|details)|detections?|yara[^\n.]{0,20}|attribution)
-    ))[:*\ ]{0,4}(?=\n)""",
+      | (?P<body>conclusions?|(?:executive\ )?summary|introduction|overview|background|attribution
+            |mitigations?|recommendations?|(?:mitre\ )?att&ck[^.]{0,30}|detections?|yara[^.]{0,20}
+            |(?:technical\ )?(?:analysis|details))
+    )[:*\ ]{0,4}""",
     re.VERBOSE,
 )
-_SENTENCE_END = re.compile(r"[.!?] (?=[A-Z])|\n\n")
+_SENTENCE_END = re.compile(r"[.!?][ \n](?=[A-Z])|(?<!:)\n\n")
 _HOSTILE = re.compile(
-    r"\b(?:c2s?|c&c|cnc|command.and.control|beacon|call(?:s|ed|ing)?.?(?:back|home)|exfiltrat"
-    r"|download(?:s|ed|ing|string|file)|payload|(?:second|next).stage|phishing (?:page|site|domain|link|url)"
-    r"|malicious (?:domain|url|site|server|link|host)|(?:attacker|actor).controlled|resolv(?:e|ing)"
-    r"|connect(?:s|ed|ing|ions?)? (?:back )?to|contact(?:s|ed|ing)|communicat|redirect|register(?:ed|ing)"
-    r"|host(?:ed|ing|s)\b|retriev|fetch|upload(?:s|ed|ing)|sen[dt]s? |checks? in|dead.drop|wget|curl|ransom)"
+    r"""\b(?:c2s?\b|c&c|cnc|command.and.control|beacon|call(?:s|ed|ing)?.?(?:back|home)|exfiltrat
+    |download(?:s|ed|ing|string|file)|payload|(?:second|next).stage|(?:attacker|actor).controlled
+    |(?:phishing|malicious|fake|rogue|lookalike)\ (?:page|site|website|domain|link|url|server|host)
+    |connect(?:s|ed|ing|ions?)?\ (?:back\ )?to|contact(?:s|ed|ing)|communicat|resolv[ei]|redirect
+    |register(?:ed|ing)|host(?:ed|ing|s)\b|retriev|fetch|upload(?:s|ed|ing)|sen[dt]s?\ |checks?\ in
+    |reach(?:es|ed)\ out|dead.drop|wget|curl|ransom\ note|implant|backdoor|loader|dropper|stealer
+    |(?:attacker|actor|operator|intruder|malware)s?\ (?:also\ |then\ |later\ )?us(?:e|ing))""",
+    re.VERBOSE,
 )
 _CITING = re.compile(
-    r"(?:\b(?:see|refer to|according to|visit|follow us|(?:read|learn|find out) more|available (?:at|on|from|here)"
-    r"|(?:more|further|additional) (?:information|details)|(?:published|documented|described|reported) (?:at|by|in|on)"
-    r"|contact (?:us|our|the)|e-?mail us|reach (?:us|out)|report (?:it|incidents?)|questions|inquiries)\b[^\n]{0,70}"
-    r"|(?:source|references?|ref|author|credit)\W{1,5}|\]\(|(?:^|\n)\[\d{1,3}\][^\n]{0,200})$"
+    r"""\b(?:(?<!we\ )(?<!can\ )see|refer\ to|according\ to|(?<!to\ )visit|follow\ us|inquiries
+      |(?:read|learn|find\ out)\ more|available\ (?:at|on|from|here)|questions
+      |(?:more|further|additional)\ (?:information|details)|report\ (?:it|incidents?)
+      |(?:published|documented|described|reported)\ (?:at|by|in|on)|contact\ (?:us|our|your)
+      |e-?mail\ us|reach\ us)\b[^\n]{0,70}\n?$
+    |\b(?:source|references?|ref|author|credit):\W{1,4}$
+    |(?:^|\n)\[\d{1,3}\][^\n]*$""",
+    re.VERBOSE,
 )
+_LINK_TARGET = ("](", "mailto:", "]\n(")
 _INNOCENT = re.compile(
-    r"\b(?:legitimate|benign|genuine|official|clean|impersonat\w+|mimic\w*|spoof(?:s|ing)|imitat\w+"
-    r"|typosquat(?:s|ting)(?: on| of)?|(?:masquerad\w+|pos(?:es?|ing)) as|resembl\w+)"
-    r"(?: (?:the|a|an|real|web|domain|site|website|url|name|portal|of|service|address|is))*[ :(“\"']+$"
+    r"""\b(?:(?:legitimate|benign|genuine|official)
+        (?:(?:\ [\w’'-]+){0,4}\ (?:domain|site|website|page|portal|service|url|host))?
+        (?:\ of(?:\ \w+){1,3})?(?:,\ which\ is|\ at)?
+      |(?:impersonat\w+|mimic\w*|spoof(?:s|ing)|imitat\w+|typosquat(?:s|ting)(?:\ on|\ of)?
+        |(?:masquerad\w+|pos(?:es?|ing))\ as|resembl\w+)(?:\ the)?(?:\ domain|\ site|\ website)?
+    )[\s:,(<“"']+$""",
+    re.VERBOSE,
 )
-_PRESS_MAILBOX = re.compile(r"(?:press|media|pr|sales|marketing|privacy|soc|cert|csirt|psirt)@")
+_COMPROMISED = re.compile(r"compromis|hijack|hacked|abus|hosted on")
+_PUBLIC_MAILBOX = re.compile(r"(?:press|media|pr|marketing|privacy|soc|cert|csirt|psirt)@")
+_ITEM_OPENING = re.compile(r"(?:^|[\n|\t])[*•`\- ]{0,4}$")
+_ITEM_CLOSING = re.compile(r"[*` ]{0,3}(?:[\n|\t]|$)")
 _MASTHEAD = 400
 
 
 class Context:
-    def __init__(self, report: Report, text: str, mentions: list[Mention]) -> None:
+    def __init__(self, report: Report, view: Refanged, mentions: list[Mention]) -> None:
         self._report = report
-        self._text = text
-        self._hosts = [mention for mention in mentions if mention.type in ("domain", "url")]
+        self._view = view
+        self._text = view.text
+        self._sites = [mention for mention in mentions if mention.type in ("domain", "url")]
 
-    def section(self, mention: Mention) -> Section:
-        starts, sections = self._sections
-        return sections[bisect_right(starts, mention.start) - 1]
+    def is_listed(self, mention: Mention) -> bool:
+        """Whether it stands under a heading that announces indicators."""
+        return self._section(mention) == "indicators"
+
+    def is_bare_item(self, mention: Mention) -> bool:
+        """A host that fills a list item or a table cell is data: a link would have a scheme."""
+        return bool(
+            mention.type == "domain"
+            and not mention.host.startswith("www.")
+            and _ITEM_OPENING.search(before(self._text, mention.start, 6))
+            and _ITEM_CLOSING.match(self._text, mention.end)
+        )
 
     def is_hostile(self, mention: Mention) -> bool:
         """Whether its sentence speaks of what attackers do with a host."""
@@ -65,16 +93,19 @@ class Context:
     def is_cited(self, mention: Mention) -> bool:
         """Whether the reader is sent there."""
         lead = self._lead(mention)
+        if lead.endswith(_LINK_TARGET) or self._text.startswith("](", mention.end):
+            return True
+        if _PUBLIC_MAILBOX.match(mention.value):
+            return not self.is_listed(mention) and not self.is_hostile(mention)
+        if self._section(mention) == "references":
+            # Titles in a bibliography are full of hostile words; their links have a scheme.
+            return "://" in mention.value or not self.is_hostile(mention)
         citing = _CITING.search(lead)
-        is_link = lead.endswith("](")
-        return is_link or bool(citing and not _HOSTILE.search(lead[citing.start() :])) or bool(_PRESS_MAILBOX.match(mention.value))
+        return bool(citing and (citing[0].lstrip()[0] == "[" or not _HOSTILE.search(citing[0])))
 
     def is_called_innocent(self, mention: Mention) -> bool:
-        return bool(_INNOCENT.search(before(self._text, mention.start, 50).lower()))
-
-    def is_listed(self, mention: Mention) -> bool:
-        """Whether it stands in a list or table of indicators."""
-        return self.section(mention) == "indicators" and not self.is_cited(mention)
+        lead = self._lead(mention)[-90:]
+        return bool(_INNOCENT.search(lead)) and not _COMPROMISED.search(lead)
 
     def is_publishers(self, host: str) -> bool:
         site = site_of(host)
@@ -83,31 +114,44 @@ class Context:
     @cached_property
     def defangs(self) -> bool:
         """Whether the author's habit is to defang, so that a live link means a harmless one."""
-        return len({mention.host for mention in self._hosts if mention.defanged}) >= 2
+        return len({mention.host for mention in self._sites if mention.defanged}) >= 2
 
     def _lead(self, mention: Mention) -> str:
         return _SENTENCE_END.split(before(self._text, mention.start, 200))[-1].lower()
 
+    def _section(self, mention: Mention) -> str:
+        starts, sections = self._sections
+        position, _ = self._view.origin(mention.start, mention.end)
+        return sections[bisect_right(starts, position) - 1]
+
     @cached_property
-    def _sections(self) -> tuple[list[int], list[Section]]:
-        starts: list[int] = [0]
-        sections: list[Section] = ["body"]
-        for heading in _HEADING.finditer(f"\n{self._text}"):
-            starts.append(heading.start())
-            sections.append("indicators" if heading["indicators"] else "references" if heading["references"] else "body")
+    def _sections(self) -> tuple[list[int], list[str]]:
+        """Any heading ends the references; indicators have subheadings of every kind."""
+        marked = {block.start for block in self._report.blocks if block.kind == "heading"}
+        starts, sections = [0], ["body"]
+        for line in _SHORT_LINE.finditer(f"\n{self._report.text}"):
+            heading = _HEADING.fullmatch(line[1].lower())
+            if heading or (line.start() in marked and sections[-1] == "references"):
+                starts.append(line.start())
+                sections.append((heading and heading.lastgroup) or "body")
         return starts, sections
 
     @cached_property
     def _own_sites(self) -> set[str]:
-        """Where the report came from, and the address that a printed page has under its title."""
-        sites = {site_of(host) for host in re.findall(r"^https?://([^/:?#]+)", self._report.source.lower())}
-        for mention in self._hosts[:1]:
-            is_masthead = 0 < mention.start < _MASTHEAD < len(self._text) // 3
-            if is_masthead and not mention.defanged and self.section(mention) == "body" and not self.is_hostile(mention):
-                is_alone = self._text[mention.start - 1] == "\n"
-                if is_alone or not mention.value.startswith("http") and mention.type == "url":
-                    sites.add(site_of(mention.host))
-        return sites
+        """Where the report came from, and the address that a saved page has under its title."""
+        hosts = re.findall(r"^https?://([^/:?#]+)", self._report.source.lower())
+        hosts += [first.host for first in self._sites[:1] if self._is_masthead(first)]
+        return set(map(site_of, hosts))
+
+    def _is_masthead(self, mention: Mention) -> bool:
+        if not 0 < mention.start < _MASTHEAD < len(self._text) // 3 or mention.defanged:
+            return False
+        if self.is_listed(mention) or len(self._sites) * 100 > len(self._text):  # A mere list.
+            return False
+        if self._text.endswith(("\n", "\nurl: ", "\nURL: "), 0, mention.start):
+            return not self._lead(mention).rstrip().endswith(":") or mention.type == "url"
+        is_article = mention.type == "url" and mention.value.count("-") > 1
+        return is_article or (mention.type == "url" and not self.is_hostile(mention))
 
     @cached_property
     def _own_names(self) -> set[str]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
+from itertools import chain
 from pathlib import Path
 
 _SECOND_LEVEL = frozenset("ac co com edu go gob gouv gov govt mil ne net or org".split())
@@ -22,6 +23,7 @@ _AUTHORITIES = frozenset(
     """cisecurity.org cve.org first.org ic3.gov malpedia.caad.fkie.fraunhofer.de mitre.org
     openxmlformats.org shodan.io snort.org stopransomware.gov urlscan.io xmlsoap.org""".split()
 )
+_ADDRESS_SERVICES = frozenset("ip-api.com ipapi.co ipify.org ipinfo.io ipwho.is".split())
 # Anyone can publish here: the site is harmless, but a page or a subdomain may not be.
 _OPEN_TO_ALL = frozenset(
     """appspot.com azureedge.net blogspot.com cloudapp.net discord.com discordapp.com
@@ -30,41 +32,51 @@ _OPEN_TO_ALL = frozenset(
     webhook.site windows.net workers.dev""".split()
 )
 _SERVICE_LABELS = frozenset(
-    "api app cdn docs drive dl files gist graph login m mail raw run s3 script sites storage www".split()
+    """api app cdn docs drive dl files gist graph login m mail raw run s3 script sites storage
+    www""".split()
 )
 
 SYSTEM_FILES = frozenset(
     [
         f"{name}.exe"
-        for name in """arp at attrib bash bcdedit bitsadmin calc certutil chrome cipher cmd cmstp
-        conhost control csc cscript csrss curl dism dllhost dsquery esentutl excel expand explorer
-        findstr firefox forfiles fsutil hostname icacls iexplore installutil ipconfig lsass makecab
-        mmc msbuild msedge mshta msiexec mstsc nbtstat net net1 netsh netstat nltest notepad
-        nslookup ntdsutil ntoskrnl outlook ping powerpnt powershell pwsh qwinsta quser reg regasm
-        regedit regsvcs regsvr32 robocopy route rundll32 sc schtasks services smss spoolsv svchost
+        for name in """
+        arp at attrib bash bcdedit bitsadmin calc certutil chrome cipher cmd cmstp conhost
+        control csc cscript csrss curl dism dllhost dsquery esentutl excel expand explorer findstr
+        firefox forfiles fsutil hostname icacls iexplore installutil ipconfig lsass makecab mmc
+        msbuild msedge mshta msiexec mstsc nbtstat net net1 netsh netstat nltest notepad nslookup
+        ntdsutil ntoskrnl outlook ping powerpnt powershell pwsh qwinsta quser reg regasm regedit
+        regsvcs regsvr32 robocopy route rundll32 sc schtasks services smss spoolsv svchost
         systeminfo taskkill tasklist taskmgr timeout userinit vssadmin w3wp wbadmin wevtutil whoami
-        wininit winlogon winword wmic wmiprvse wscript wusa xcopy""".split()
+        wininit winlogon winword wmic wmiprvse wscript wusa xcopy fodhelper eventvwr perfmon resmon
+        shutdown msdt odbcconf sdclt werfault powershell_ise""".split()
     ]
     + [
         f"{name}.dll"
-        for name in """advapi32 amsi comsvcs crypt32 gdi32 kernel32 kernelbase msvcrt ntdll ole32
-        oleaut32 shell32 shlwapi urlmon user32 winhttp wininet ws2_32""".split()
+        for name in """
+        advapi32 amsi comsvcs crypt32 gdi32 kernel32 kernelbase msvcrt ntdll ole32 oleaut32
+        shell32 shlwapi urlmon user32 winhttp wininet ws2_32""".split()
     ]
+    + [f"{name}.msc" for name in "compmgmt eventvwr gpedit services taskschd".split()]
     + "boot.ini desktop.ini ntds.dit ntuser.dat robots.txt thumbs.db".split()
 )
 PRODUCT_NAMES = frozenset(
     f"{name}.js"
-    for name in "angular backbone chart d3 electron ember express next node nuxt react three vue".split()
+    for name in "angular chart d3 electron ember express next node nuxt react three vue".split()
 )
 STOCK_PATH = re.compile(
     r"""(?:[a-z]:|%\w+%|\$env:\w+|csidl_\w+|~)
-    (?:[\\/](?:windows|system32|syswow64|drivers|program\ ?(?:data|files(?:\ \(x86\))?)|users|public
-        |appdata|local|roaming|temp|desktop|documents|downloads|microsoft|[<\[{%][^\\]*))*
-    |/(?:usr/)?s?bin/(?:(?:ba|da|z)?sh|env|python\d?|perl|curl|wget)
-    |/dev/(?:null|zero|u?random)|/etc/(?:passwd|shadow|hosts)|/(?:var/(?:tmp|log)|usr/(?:s?bin|lib|local))""",
+    (?:[\\/](?:windows|system32|syswow64|drivers|program\ ?(?:data|files(?:\ \(x86\))?)|users
+        |public|username|appdata|local|roaming|temp|desktop|documents|downloads|microsoft
+        |<[^\\]*>|\[[^\\]*\]|%\w+%))*
+    |/(?:usr/)?s?bin/(?:(?:ba|da|z)?sh|env|python\d?|perl|curl|wget)|/dev/(?:null|zero|u?random)
+    |/etc/(?:passwd|shadow|hosts)|/var/(?:tmp|log)|/usr/(?:s?bin|lib|local)""",
     re.VERBOSE,
 )
-SYSTEM_FOLDER = re.compile(r"(?:[a-z]:\\windows|%windir%|%systemroot%)(?:\\sys(?:tem32|wow64)(?:\\wbem|\\windowspowershell\\v1\.0)?)?")
+SYSTEM_FOLDER = re.compile(
+    r"(?:[a-z]:\\windows|%windir%|%systemroot%)"
+    r"(?:\\sys(?:tem32|wow64)(?:\\wbem|\\windowspowershell\\v1\.0)?)?"
+)
+_OFFICIAL = re.compile(r"(?:^|\.)(?:gov|mil|(?:gov|mil|gouv|gob|go|cert)\.[a-z]{2}|europa\.eu)$")
 
 
 def site_of(host: str) -> str:
@@ -95,9 +107,19 @@ def is_popular(host: str) -> bool:
 
 def is_famous(host: str) -> bool:
     """A host that nobody could block, whatever a report says of it."""
-    names = _listed("moz-top500", "microsoft", "whats-my-ip", "url-shortener")
+    names = _listed("moz-top500", "microsoft", "url-shortener")
     is_listed = any(name in names or name in _AUTHORITIES for name in _suffixes(host))
     return (is_listed or is_open_to_all(host)) and not _is_tenant(host)
+
+
+def is_official(host: str) -> bool:
+    """A government's or a national CERT's."""
+    return bool(_OFFICIAL.search(host))
+
+
+def tells_own_address(host: str) -> bool:
+    """A what-is-my-IP service: malware asks it, and so does everything else."""
+    return site_of(host) in _listed("whats-my-ip") or site_of(host) in _ADDRESS_SERVICES
 
 
 def is_research_site(host: str) -> bool:
@@ -115,10 +137,11 @@ def _is_service(name: str) -> bool:
 
 
 def _is_tenant(host: str) -> bool:
-    if _is_service(host) or host.partition(".")[0] in _SERVICE_LABELS and _is_service(host.partition(".")[2]):
+    label, _, parent = host.partition(".")
+    if _is_service(host) or (label in _SERVICE_LABELS and _is_service(parent)):
         return False
     parents = list(_suffixes(host))[1:]
-    shared = _listed("second-level-tlds", "dynamic-dns")
+    shared = _listed("second-level-tlds")
     own = len(site_of(host))
     return any(_is_service(name) or (name in shared and len(name) >= own) for name in parents)
 
@@ -136,4 +159,4 @@ def _listed(*names: str) -> frozenset[str]:
     assert package and package.origin
     folder = Path(package.origin).parent / "data/misp-warninglists/lists"
     lists = (json.loads((folder / name / "list.json").read_bytes())["list"] for name in names)
-    return frozenset(entry.lstrip(".").removeprefix("www.") for entries in lists for entry in entries)
+    return frozenset(entry.lstrip(".").removeprefix("www.") for entry in chain(*lists))

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from threatloom.model.ontology import IndicatorType
 
-NETWORK_TYPES = frozenset({"ipv4", "ipv6", "domain", "url", "email"})
-
 
 class Mention(NamedTuple):
     """Offsets are into the refanged text."""
@@ -17,6 +15,10 @@ class Mention(NamedTuple):
     host: str = ""
     defanged: bool = False
     lookalike: str = ""  # What the text shows it to be instead, such as "a version number".
+
+    @property
+    def is_whole_site(self) -> bool:
+        return self.type != "email" and not self.value.partition(self.host)[2].strip("/")
 
 
 def before(text: str, position: int, reach: int) -> str:

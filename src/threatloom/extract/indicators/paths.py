@@ -3,7 +3,8 @@
 import re
 
 from threatloom.extract.indicators.mention import Mention, before
-from threatloom.extract.indicators.words import EXTENSIONS, STOP_WORDS
+from threatloom.extract.indicators.refang import Refanged
+from threatloom.extract.indicators.words import STOP_WORDS, has_extension
 
 HIVES = {
     "HKLM": "HKEY_LOCAL_MACHINE",
@@ -12,17 +13,25 @@ HIVES = {
     "HKCR": "HKEY_CLASSES_ROOT",
     "HKCC": "HKEY_CURRENT_CONFIG",
 }
-REGISTRY_ROOT = rf"[<\[]?(?i:{'|'.join([*HIVES, *HIVES.values()])})[>\]]?:?(?= ?\\)"
+_PLACEHOLDER = r"<[^<>\n\\]{1,40}>|\[[^\[\]\n\\]{1,40}\]|\{[^{}\n\\]{1,40}\}|\([\w ]{1,20}\)"
+REGISTRY_ROOT = (
+    rf"[<\[]?(?i:{'|'.join([*HIVES, *HIVES.values()])})[>\]]?:?(?= ?\\)"
+    r"|(?i:software(?=\\{1,2}(?:microsoft|classes|policies|wow6432node)\\)"
+    r"|system(?=\\{1,2}(?:current)?controlset))"
+)
 WINDOWS_ROOT = (
     r"(?:[A-Za-z]:|%[A-Za-z][\w()]{1,30}%|\$[Ee]nv:\w{1,30}|CSIDL_[A-Z_0-9]{1,40}|~"
-    r"|\\\\[\w.?$<>-]{1,80}|[<\[{][A-Za-z][\w -]{1,30}[>\]}])(?=\\)|[A-Z]:(?=/\w)|%[A-Za-z]{3,30}%(?=/)"
+    r"|[<\[{][A-Za-z][\w -]{1,30}[>\]}])(?=\\|(?<=:)[ \n]\\)"
+    r"|(?<!\\)\\\\[A-Za-z0-9.?$<][\w.$<>-]{0,80}(?=\\[^\\])"
+    r"|[A-Z]:(?=/\w)|%[A-Za-z]{3,30}%(?=/)"
 )
-UNIX_ROOT = r"(?:~|\$HOME|\$\{HOME\}|\$TMPDIR)?(?=/[\w.])"
+UNIX_PATH = (
+    r"(?<![\w/.<\]}-])(?:~|\$HOME|\$\{HOME\}|\$TMPDIR)?(?=/[\w.])"
+    rf"(?:/(?:Application Support|[\w.$%~@+*-]++|{_PLACEHOLDER})++)++"
+)
 
-_PLACEHOLDER = r"<[^<>\n\\]{1,40}>|\[[^\[\]\n\\]{1,40}\]|\{[^{}\n\\]{1,40}\}|\([\w ]{1,20}\)"
 _WORD = re.compile(rf"(?:[\w.$%~@#&+!*-]++|{_PLACEHOLDER})++")
-_SEPARATOR = re.compile(r" ?\\{1,4}|/")
-_UNIX_PATH = re.compile(rf"(?:/(?:Application Support|[\w.$%~@+*-]++|{_PLACEHOLDER})++)++/?")
+_SEPARATOR = re.compile(r"[ \n]?\\{1,4}|/")
 _UNIX_FOLDERS = frozenset(
     "bin boot data dev etc home lib lib64 mnt opt private proc root run sbin sdcard srv sys system "
     "tmp usr var vmfs Applications Library System Users Volumes".split()
@@ -38,56 +47,61 @@ _NEW_ROOT = re.compile(f"{REGISTRY_ROOT}|{WINDOWS_ROOT}")
 _MOST_WORDS = 5
 
 
-def has_extension(name: str) -> bool:
-    stem, _, extension = name.rpartition(".")
-    return bool(stem) and extension.lower() in EXTENSIONS
-
-
-def read_registry_key(text: str, root: re.Match[str]) -> Mention | None:
+def read_registry_key(view: Refanged, root: re.Match[str]) -> Mention | None:
     hive = root[0].strip("<>[]:").upper()
-    rest, end = _read_names(text, root)
-    if not rest.strip("\\"):
-        return None
-    start = root.start() + (root[0][0] == "[" and "]" not in root[0])
-    return Mention("registry_key", HIVES.get(hive, hive) + rest.rstrip("\\"), start, end)
+    names, end = _read_names(view.text, root)
+    start = root.start() + (root[0][0] == "[" and "]" not in root[0])  # As in a .reg file.
+    value = HIVES.get(hive, hive) + "".join(names)
+    return Mention("registry_key", value, start, end) if names else None
 
 
-def read_windows_path(text: str, root: re.Match[str]) -> Mention | None:
-    rest, end = _read_names(text, root)
-    if len(rest.strip("\\/")) < 2:
+def read_windows_path(view: Refanged, root: re.Match[str]) -> Mention | None:
+    names, end = _read_names(view.text, root)
+    is_account = root[0][0] in "<[{" and len(names) == 1 and not has_extension(names[0])
+    if is_account or len("".join(names)) < 3:  # `<domain>\<user>`, or `x:\n` in code.
         return None
     drive = root[0].upper() if len(root[0]) == 2 else root[0]
-    return Mention("file_path", drive + rest.rstrip("\\/"), root.start(), end)
+    return Mention("file_path", drive + "".join(names), root.start(), end)
 
 
-def read_unix_path(text: str, root: re.Match[str]) -> Mention | None:
-    match = _UNIX_PATH.match(text, root.end())
-    if not match:
-        return None
-    path = match[0].rstrip("./")
-    first, *rest = path[1:].split("/")
-    if root[0] or (rest and (first in _UNIX_FOLDERS or has_extension(rest[-1]))):
-        return Mention("file_path", root[0] + path, root.start(), root.end() + len(path))
+def read_unix_path(view: Refanged, match: re.Match[str]) -> Mention | None:
+    path, start = _trimmed(match[0]), match.start()
+    home, first, *rest = path.split("/")
+    is_quoted = view.text[match.end() : match.end() + 1] == _closing_quote(view.text, start)
+    if home or (rest and (is_quoted or first in _UNIX_FOLDERS or has_extension(rest[-1]))):
+        return Mention("file_path", path, start, start + len(path))
     return None
 
 
-def _read_names(text: str, root: re.Match[str]) -> tuple[str, int]:
-    """What follows the root, with single backslashes, and where it ends."""
-    quote = _CLOSING_QUOTES.get(before(text, root.start(), 1))
-    slashes = text[root.end()] == "/"
-    parts, end = [], root.end()
-    while (separator := _SEPARATOR.match(text, end)) and (separator[0] == "/") == slashes:
+def _closing_quote(text: str, start: int) -> str | None:
+    return _CLOSING_QUOTES.get(before(text, start, 1))
+
+
+def _trimmed(name: str) -> str:
+    """Less a sentence's full stop and Markdown's emphasis, but with a wildcard."""
+    bare = name.rstrip(".!*")
+    return name.rstrip(".!") if name.startswith(".*", len(bare)) or not bare else bare
+
+
+def _read_names(text: str, root: re.Match[str]) -> tuple[list[str], int]:
+    """Each name after the root, with a single separator before it, and where the last ends."""
+    quote = _closing_quote(text, root.start())
+    mark = "/" if text[root.end()] == "/" else "\\"
+    names: list[str] = []
+    end = root.end()
+    while (separator := _SEPARATOR.match(text, end)) and separator[0][-1] == mark:
         start = separator.end()
-        if separator[0][0] == " " and (separator[0] != " \\" or parts and has_extension(parts[-1])):
+        is_broken = separator[0][0].isspace()
+        if is_broken and (len(separator[0]) > 2 or (names and has_extension(names[-1]))):
             break
         if text[start : start + 1] in (" ", "\n") and _continues(text, start + 1):
             start += 1
         stop = _name_end(text, start, quote)
         if stop == start:
             break
-        parts.append(("/" if slashes else "\\") + text[start:stop].replace("\n", " "))
+        names.append(mark + text[start:stop].replace("\n", " "))
         end = stop
-    return "".join(parts), end
+    return names, end
 
 
 def _continues(text: str, position: int) -> bool:
@@ -96,7 +110,8 @@ def _continues(text: str, position: int) -> bool:
     if not word or _NEW_ROOT.match(text, position):
         return False
     end = _name_end(text, position, None)
-    return word[0] not in STOP_WORDS and (text[end : end + 1] == "\\" or has_extension(word[0].rstrip(".")))
+    goes_on = text[end : end + 1] == "\\" or has_extension(_trimmed(word[0]))
+    return goes_on and word[0] not in STOP_WORDS
 
 
 def _name_end(text: str, start: int, quote: str | None) -> int:
@@ -105,10 +120,10 @@ def _name_end(text: str, start: int, quote: str | None) -> int:
     if not word:
         return start
     known = _SPACED_ENDING.match(text, start)
-    shortest = known.end() if known else start + len(word[0].rstrip(".!"))
+    shortest = known.end() if known else start + len(_trimmed(word[0]))
     titled = True
     for count in range(_MOST_WORDS):
-        end, name = word.end(), word[0].rstrip(".!")
+        end, name = word.end(), _trimmed(word[0])
         following = text[end : end + 1]
         if following == "\\" or (count and following == quote):
             return end if following == "\\" else word.start() + len(name)
@@ -122,6 +137,6 @@ def _name_end(text: str, start: int, quote: str | None) -> int:
         word = _WORD.match(text, end + 1)
         if not word or (word[0] in STOP_WORDS and not text.startswith("and Settings", end + 1)):
             break
-        if word[0][0] == "-" and len(word[0]) > 1:  # A command's option.
+        if re.match(r"-.|&", word[0]):  # The rest of a command.
             break
     return shortest

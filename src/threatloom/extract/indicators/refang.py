@@ -4,28 +4,36 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-_MEANINGS = {"dot": ".", "d": ".", "at": "@", "colon": ":"}
+from threatloom.extract.indicators.mention import before
+
+_MEANINGS = {"dot": ".", "at": "@", "colon": ":"}
+_MARK = r"[ \n]?(?:\.|dot|@|at|://|:|colon|/)[ \n]?"
 _BRACKETED = re.compile(
-    r"""[\[({<](?:
-        \[?[ \n]?(?P<mark>\.|dot|@|at|://|:|colon|/)[ \n]?\\?[\])}>](?:(?<=\[\[\.\])\])?
-      | (?<=\w\[)(?P<open>\.)(?=[a-z0-9])
+    rf"""[\[({{<](?i:
+        (?<=\[)(?:\[{_MARK}\]|{_MARK}\\?)\] | (?<=\(){_MARK}\) | (?<=\{{){_MARK}\}}
+      | (?<=<)(?:\.|dot|at)>
+      | (?<=\w\[)(?P<unclosed>\.)(?=\w++(?!\]))
       | (?<=\[)(?P<letters>tt|xx|t|https?|hxxps?)\](?=t?p?s?\[?:)
-      | (?<=[a-z0-9]\[)(?P<suffix>\.[a-z]{2,12})\]
+      | (?<=\w\[)(?P<ending>\.[a-z]{{2,12}})\]
     )""",
-    re.VERBOSE | re.IGNORECASE,
+    re.VERBOSE,
 )
 _HALF_CLOSED = re.compile(r"\.\](?<=[a-z0-9]\.\])(?=[a-z0-9])")
-_ESCAPED_DOT = re.compile(r"\\\.(?<=\w\\\.)(?=[\w-]++(?![\\])(?:\\\.)?|[\w-]++\\\.)")
+_ESCAPED_DOT = re.compile(
+    r"\\\.(?<=\w\\\.)(?=(?:[\w-]{1,63}+\\\.){0,8}(?:com|net|org|info|biz|ru|xyz|top|\d{1,3})\b)"
+)
 _SPELT_DOT = re.compile(r" DOT (?<=\w DOT )(?=\w)")
 _SPELT_AT = re.compile(r" AT (?<=\w AT )(?=[\w-]++(?: DOT |\[\.\]))")
 _TYPOGRAPHIC = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff\u2010\u2011\u2024\uff0e\u00a0]")
 _PLAIN = {"\u2010": "-", "\u2011": "-", "\u2024": ".", "\uff0e": ".", "\u00a0": " "}
 # A break after a hyphen, where what follows goes on to a dot or a slash and starts nothing new.
 _HYPHEN_WRAP = re.compile(
-    r"-(?<=[a-z0-9]-)[ \n](?![\w\[\]]{3,7}\[?:|\d{1,3}\[?\.\]?\d{1,3}\[?\.)(?=[\w-]++(?:\[?\.\]?|/)\w)"
+    r"-(?<=[a-z0-9]-)[ \n](?![\w\[\]]{3,7}\[?:|\d{1,3}\[?\.\]?\d{1,3}\[?\.|and/or)"
+    r"(?=[\w-]++(?:\[?\.\]?|/)\w)"
 )
 _LABEL_BEFORE_DASH = re.compile(r"(?:^|\s)(?:[A-Z]\w*|c2|domains?|urls?|servers?|files?|hosts?)$")
-_CONTINUES = re.compile(r"[a-z0-9]|[A-Z]{2}")
+_CONTINUES = re.compile(r"[ \n](?:[a-z0-9]|[A-Z]{2})")
+_WHOLE_NAME_FOLLOWS = re.compile(r"[\w-]{1,63}\[?\.\]?\w")
 
 Edit = tuple[int, int, str, bool]  # start, end, replacement, whether it undoes defanging
 
@@ -74,26 +82,29 @@ def _edits(text: str) -> Iterator[Edit]:
         for match in pattern.finditer(text):
             yield *match.span(), plain, True
     for match in _ESCAPED_DOT.finditer(text):
-        word = text[max(0, match.start() - 80) : match.start()].rsplit(None, 1)[-1]
+        word = before(text, match.start(), 80).split()[-1]
         if not re.search(r"\\(?!\.)|[%~$]|\b[A-Za-z]:\\", word):  # Else a path to a dot file.
             yield *match.span(), ".", True
     if not text.isascii():
         for match in _TYPOGRAPHIC.finditer(text):
             yield *match.span(), _PLAIN.get(match[0], ""), False
     for match in _HYPHEN_WRAP.finditer(text):
-        if not _LABEL_BEFORE_DASH.search(text[max(0, match.start() - 30) : match.start()]):
+        if not _LABEL_BEFORE_DASH.search(before(text, match.start(), 30)):
             yield *match.span(), "-", False
 
 
 def _unbracket(text: str, match: re.Match[str]) -> Edit:
     start, end = match.span()
-    mark = match[match.lastgroup or 0].lower()
-    plain = _MEANINGS.get(mark, mark)
-    if text[start - 1 : start] == "\\" and "\\" in match[0]:  # Markdown escapes the brackets.
+    if match.lastgroup:
+        return start, end, match[match.lastgroup], True
+    mark = match[0].strip("[](){}<>\\ \n").lower()
+    lead = before(text, start, 40)
+    if lead.endswith("\\") and "\\" in match[0]:  # Markdown escapes the brackets.
         start -= 1
-    if match["mark"]:  # Lines wrap, and authors pad, on either side of the brackets.
-        if start and text[start - 1] in " \n":
-            start -= 1
-        if text[end : end + 1] in (" ", "\n") and _CONTINUES.match(text, end + 1):
-            end += 1
-    return start, end, plain, True
+    # Lines wrap, and authors pad, on either side of the brackets; but in `blocks [.]evil[.]com`
+    # the dot stands for any subdomain.
+    if lead.endswith((" ", "\n")):
+        is_mid_name = "." in lead[:-1].rpartition(" ")[2] or mark != "."
+        start -= is_mid_name or not _WHOLE_NAME_FOLLOWS.match(text, end)
+    end += bool(_CONTINUES.match(text, end))
+    return start, end, _MEANINGS.get(mark, mark), True

@@ -15,3 +15,11 @@ class InputError(ThreatloomError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+class StoreError(ThreatloomError):
+    """The store cannot be opened, read or written."""
+
+
+class NotFoundError(ThreatloomError):
+    """A name or id matches nothing in the store, or more than one thing."""

@@ -1,0 +1,48 @@
+"""The command line. A module adds its commands through a Typer `app`, and imports lazily."""
+
+import sys
+
+import typer
+
+from threatloom.cli import export, intake, lookup, review
+from threatloom.cli.options import NOTHING_DONE
+from threatloom.model.errors import ThreatloomError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(intake.app)
+app.add_typer(lookup.app)
+app.add_typer(export.app)
+app.add_typer(review.app, name="review")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"threatloom {version('threatloom')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: bool = typer.Option(
+        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
+    ),
+) -> None:
+    """Weave threat reports into one knowledge graph in which every fact cites its sentence."""
+
+
+def main(args: list[str] | None = None) -> None:
+    try:
+        app(args, prog_name="threatloom")
+    except ThreatloomError as error:
+        from threatloom.cli.terminal import warn
+
+        warn(str(error), "error")
+        sys.exit(NOTHING_DONE)

@@ -1,0 +1,99 @@
+"""Writing to the terminal. What comes from a report is shown as text, and never as a live link."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+
+from pydantic_core import to_json
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from threatloom.model.defang import defang
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_LINK = re.compile(r"\b(?:https?|ftp)://\S+|\bwww\.\S+|\b\d{1,3}(?:\.\d{1,3}){3}\b", re.IGNORECASE)
+_PIPED_WIDTH = 200
+
+Cell = str | Text
+
+
+def safe(text: str) -> str:
+    """Without the characters that move the cursor, change colours or reverse the reading order."""
+    return _CONTROL.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def quoted(text: str) -> str:
+    """A report's words, with their addresses defanged."""
+    return _LINK.sub(lambda link: defang("url", link[0]), text)
+
+
+def styled(text: str, style: str = "") -> Text:
+    return Text(safe(text), style)
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def console(*, stderr: bool = False) -> Console:
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def say(*parts: Cell, indent: int = 0) -> None:
+    """One line on standard output. Style a part with `styled`."""
+    line = Text.assemble(*map(_text, parts))
+    if indent:
+        console().print(Padding(line, (0, 0, 0, indent), expand=False))
+    else:
+        console().print(line, soft_wrap=True)
+
+
+def table(rows: Iterable[Iterable[Cell]], *headers: str, indent: int = 2) -> None:
+    """Cells fold instead of being cut, as half a hash is of no use."""
+    grid = Table(box=None, show_header=bool(headers), header_style="dim", pad_edge=False)
+    cells = [list(map(_text, row)) for row in rows]
+    for header in headers or [""] * max(map(len, cells), default=0):
+        grid.add_column(header, overflow="fold")
+    for row in cells:
+        grid.add_row(*row)
+    if cells:
+        console().print(Padding(grid, (0, 0, 0, indent), expand=False))
+
+
+def warn(message: str, label: str = "warning") -> None:
+    colour = "bold red" if label == "error" else "yellow"
+    console(stderr=True).print(styled(f"{label}:", colour), styled(message), soft_wrap=True)
+
+
+def write_json(value: object) -> None:
+    """One line of UTF-8, whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(to_json(value) + b"\n")
+    sys.stdout.buffer.flush()
+
+
+@contextmanager
+def progress(*, wanted: bool = True) -> Iterator[Callable[[int, int, str], None] | None]:
+    """A bar on standard error, if that is a terminal."""
+    if not wanted or not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress as bars
+
+    label = bars.TextColumn("{task.description}", markup=False)
+    columns = (bars.BarColumn(), bars.MofNCompleteColumn(), bars.TimeRemainingColumn(), label)
+    with bars.Progress(
+        *columns, console=console(stderr=True), transient=True, redirect_stdout=False
+    ) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, total, name: bar.update(
+            task, completed=done, total=total, description=safe(name)[-40:]
+        )
+
+
+def _text(cell: Cell) -> Text:
+    return styled(cell) if isinstance(cell, str) else cell

@@ -1,0 +1,1 @@
+"""Results laid out for people. Imported only by the command that needs one."""

@@ -1,0 +1,157 @@
+"""An entity's profile, and a table of looked-up indicators."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from threatloom.cli.terminal import Cell, count, quoted, say, styled, table
+from threatloom.cli.views.report import byline, hedged, section
+from threatloom.extract.indicators import parse_indicator
+from threatloom.model.defang import defang
+from threatloom.model.merged import Link, MergedEdge, MergedNode, Profile, ReportInfo, Support
+
+_QUOTE_WIDTH = 220
+Reports = Mapping[str, ReportInfo]
+
+
+def label(node: MergedNode) -> str:
+    return f"{node.id} {node.name}" if node.type == "technique" else defang(node.type, node.name)
+
+
+def excerpt(support: Support, reports: Reports | None = None) -> Cell:
+    """The first quote, and who wrote it."""
+    if not support.evidence:
+        return ""
+    words = textwrap.shorten(quoted(support.evidence[0].text), _QUOTE_WIDTH, placeholder=" …")
+    return styled(
+        f'"{words}" {_author(reports[support.report]) if reports else support.source}', "dim"
+    )
+
+
+def why(link: Link) -> str:
+    return f"{link.signal} {link.score:.2f}: {link.reason}"
+
+
+def print_profile(profile: Profile, limit: int) -> None:
+    node, graph = profile.node, profile.graph
+    nodes, reports = graph.nodes(), {report.id: report for report in graph.reports}
+    own = _reports_of(profile)
+    facts = (
+        node.type,
+        node.catalog_id,
+        node.title,
+        node.tlp and f"TLP:{node.tlp.upper()}",
+        f"id {node.id}",
+    )
+    say(styled(label(node), "bold underline"), styled("  " + ", ".join(filter(None, facts)), "dim"))
+    say(f"{count(len(own), 'report')}, {count(node.sources, 'independent source')}.")
+    dated = [report for report in own if report.published] or own
+    ends = {"First": dated[0], "Last": dated[-1]} if len(dated) > 1 else {"In": dated[0]}
+    table((end, report.label, styled(byline(report), "dim")) for end, report in ends.items())
+    say(excerpt(node.members[0], reports), indent=2)
+
+    if node.aliases:
+        users: dict[str, dict[str, None]] = {name: {} for name in (node.name, *node.aliases)}
+        for member in node.members:
+            users.setdefault(member.name, {})[_author(reports[member.report])] = None
+        section(
+            "Names", [(name, _few(list(by)) or "given as an alias") for name, by in users.items()]
+        )
+    section("Merged because", _link_rows(_spanning(node), reports))
+    section("Related, not merged", _link_rows(graph.links, reports), limit)
+
+    groups: dict[str, list[MergedEdge]] = defaultdict(list)
+    for edge in sorted(
+        (*graph.relations, *graph.attachments), key=lambda e: (-e.sources, -e.confidence)
+    ):
+        words = edge.relation.replace("_", " ")
+        if edge.relation != "alias_of":
+            groups[words.capitalize() if edge.subject == node.id else f"What {words} it"].append(
+                edge
+            )
+    for title, edges in sorted(groups.items()):
+        rows = [
+            (
+                hedged(
+                    label(nodes[edge.object if edge.subject == node.id else edge.subject]),
+                    edge.hedge,
+                ),
+                count(edge.sources, "source"),
+                excerpt(edge.support[0], reports),
+            )
+            for edge in edges
+        ]
+        section(_TITLES.get(title, title), rows, limit)
+    say()
+
+
+_TITLES = {
+    "Takes part in": "Techniques",
+    "What takes part in it": "Used by",
+    "What attributed to it": "Attributed to it",
+    "What variant of it": "Variants",
+    "What located in it": "Located in it",
+    "What mitigated by it": "Mitigates",
+    "What associated with it": "Associated with it",
+    "What related to it": "Related to it",
+}
+
+
+def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
+    rows: list[tuple[Cell, ...]] = []
+    for query, profiles in found.items():
+        for profile in profiles:
+            node, own = profile.node, _reports_of(profile)
+            dated = [report for report in own if report.published] or own
+            first, last = (
+                f"{r.published or ''} {_author(r)}".strip() for r in (dated[0], dated[-1])
+            )
+            graph = profile.graph
+            sure = {end for e in graph.relations if not e.hedge for end in (e.subject, e.object)}
+            ties = [
+                e.name + ("" if e.id in sure else " (hedged)")
+                for e in graph.entities
+                if e.id != node.id
+            ]
+            rows.append(
+                (label(node), str(node.sources), first, last, (node.tlp or "").upper(), _few(ties))
+            )
+        if not profiles:
+            shown = defang(*indicator) if (indicator := parse_indicator(query)) else query
+            rows.append((styled(shown, "dim"), "0", styled("not in the store", "dim"), "", "", ""))
+    table(rows, "indicator", "sources", "first report", "last report", "TLP", "tied to", indent=0)
+
+
+def _reports_of(profile: Profile) -> list[ReportInfo]:
+    own = {member.report for member in profile.node.members}
+    return [report for report in profile.graph.reports if report.id in own]
+
+
+def _author(report: ReportInfo) -> str:
+    return report.publisher or report.label
+
+
+def _few(items: Sequence[str], most: int = 4) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
+
+
+def _spanning(node: MergedNode) -> list[Link]:
+    """One reason for each name: a catalogue links every two of its names, which is too many."""
+    reached, chosen = {node.name}, []
+    waiting = sorted(
+        node.merges, key=lambda link: (link.signal != "analyst", not link.support, -link.score)
+    )
+    while link := next((x for x in waiting if len(reached.intersection(x.names)) == 1), None):
+        reached.update(link.names)
+        chosen.append(link)
+    return chosen + [link for link in waiting if link.names[0] == link.names[1]]
+
+
+def _link_rows(links: Sequence[Link], reports: Reports) -> list[tuple[Cell, ...]]:
+    rows: list[tuple[Cell, ...]] = []
+    for link in links:
+        reason = styled(why(link))
+        if link.support:
+            reason.append("\n").append(excerpt(link.support[0], reports))
+        rows.append(((" = " if link.status == "merged" else " ~ ").join(link.names), reason))
+    return rows

@@ -1,0 +1,165 @@
+"""Analysts' decisions on one report's facts. A fact is named by its `fact_id` in that report."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+from pydantic import ValidationError
+from sqlalchemy import Connection
+
+from threatloom.consolidate import revision
+from threatloom.loom.lookup import Lookup
+from threatloom.model.decision import AnyFact, Decision, FactAction, Snapshot, edge_parts, fact_id
+from threatloom.model.defang import defang
+from threatloom.model.errors import NotFoundError, ThreatloomError
+from threatloom.model.graph import Attachment, Entity, Relation, ReportGraph, Technique
+from threatloom.model.report import Span
+from threatloom.store import decisions, reports
+from threatloom.validate import validate
+
+Change = tuple[Snapshot | None, Snapshot | None]
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(microsecond=0)
+
+
+class Corrections(Lookup):
+    def decided(self, report: str) -> dict[str, FactAction]:
+        """The last action on each fact of `report_graph(report)` that an analyst has seen to."""
+        with self.store.read() as db:
+            return self._revised(db, reports.find(db, report))[1]
+
+    def accept(self, report: str, fact: str, note: str | None = None) -> Decision:
+        """Vouch for a fact. It stays even if a later extraction misses it."""
+        return self._change("accept", report, note, lambda graph: (None, _take(graph, fact)))
+
+    def reject(self, report: str, fact: str, note: str | None = None) -> Decision:
+        """Remove a fact, and a node's edges, from every view and export."""
+        return self._change("reject", report, note, lambda graph: (_take(graph, fact), None))
+
+    def detach(self, report: str, fact: str, note: str | None = None) -> Decision:
+        """Say that this report means something else by a name than other reports do."""
+
+        def change(graph: ReportGraph) -> Change:
+            if not isinstance((taken := _take(graph, fact)).fact, Entity):
+                raise ThreatloomError("only an entity can be detached")
+            return None, taken
+
+        return self._change("detach", report, note, change)
+
+    def correct(
+        self, report: str, fact: str, fields: Mapping[str, Any], note: str | None = None
+    ) -> Decision:
+        """Change a fact's own fields, such as `{"type": "tool"}` or a technique's `id`. Edges follow."""
+
+        def change(graph: ReportGraph) -> Change:
+            before = _take(graph, fact)
+            derived = {"catalog_id", "title", "confidence"}
+            derived |= {"name", "cited"} if isinstance(before.fact, Technique) else set()
+            try:
+                after = before.fact.model_validate(
+                    before.fact.model_dump(exclude=derived) | dict(fields)
+                )
+            except ValidationError as error:
+                fault = error.errors()[0]
+                raise ThreatloomError(f"{fault['loc'][0]}: {fault['msg']}") from error
+            return before, self._checked(graph, after)
+
+        return self._change("correct", report, note, change)
+
+    def add_fact(self, report: str, fact: AnyFact, note: str | None = None) -> Decision:
+        """Add a missed fact. A new node's id may be ""; without evidence, its name is looked for."""
+        return self._change("add", report, note, lambda graph: (None, self._checked(graph, fact)))
+
+    def restore(self, report: str, record: int, note: str | None = None) -> Decision:
+        """Bring back what `report_graph(report).rejected[record]` rejected.
+
+        An analyst's own rejection is undone, and that decision is returned.
+        """
+        records = dict(enumerate(self.report_graph(report).rejected))
+        fact = revision.recorded_fact(records[record]) if record in records else None
+        if fact is None:
+            raise NotFoundError(f"record {record} of {report} holds no fact that can be restored")
+        if records[record].rule == revision.ANALYST and (after := records[record].after):
+            return self.undo(int(str(after["decision"])))
+        return self._change(
+            "restore", report, note, lambda graph: (Snapshot(fact=fact), self._checked(graph, fact))
+        )
+
+    def undo(self, decision: int | None = None) -> Decision:
+        """Withdraw any decision, by default the latest."""
+        with self.store.write() as db:
+            found = [made for made in decisions.in_force(db) if decision in (None, made.id)]
+            if not found:
+                raise NotFoundError(f"there is no decision {decision or 'to undo'}")
+            decisions.delete(db, found[-1].id)
+            return self._enact(db, found[-1])
+
+    def _change(
+        self,
+        action: FactAction,
+        report: str,
+        note: str | None,
+        change: Callable[[ReportGraph], Change],
+    ) -> Decision:
+        with self.store.write() as db:
+            graph, _ = self._revised(db, reports.find(db, report))
+            before, after = change(graph)
+            shown = [_describe(s) for s in (action != "restore" and before, after) if s]
+            decision = Decision(
+                action=action,
+                summary=f"{action.removesuffix('e')}ed {' to '.join(shown)}",
+                made=now(),
+                note=note,
+                report=graph.report.id,
+                before=before,
+                after=after,
+            )
+            return self._enact(db, decisions.add(db, decision))
+
+    def _enact(self, db: Connection, decision: Decision) -> Decision:
+        if decision.report:
+            self.consolidator.weave(db, decision.report)
+        else:
+            self.consolidator.resolve(db, (name for side in decision.sides or () for name in side))
+        return decision
+
+    def _checked(self, graph: ReportGraph, fact: AnyFact) -> Snapshot:
+        """An analyst's fact must be well formed and have a span, like an imported one."""
+        nodes: dict[str, AnyFact] = {}
+        if isinstance(fact, Relation | Attachment):
+            # An edge may need a node that was rejected with it.
+            recorded = filter(None, map(revision.recorded_fact, graph.rejected))
+            known = {fact_id(node): node for node in recorded} | graph.nodes()
+            nodes = {end: known[end] for end in edge_parts(fact)[::2] if end in known}
+        else:
+            spelt = re.finditer(re.escape(fact.name), graph.report.text, re.IGNORECASE)
+            evidence = fact.evidence or tuple(
+                Span(start=m.start(), end=m.end()) for m in spelt if m[0]
+            )
+            fact = fact.model_copy(update={"id": fact.id or "a1", "evidence": evidence})
+        small = revision.with_facts(ReportGraph(report=graph.report), [*nodes.values(), fact])
+        valid = validate(small, self.catalog, imported=True)
+        if refusals := [record.reason for record in valid.rejected if record.action == "reject"]:
+            raise ThreatloomError(f"that fact cannot stand: {refusals[0]}")
+        return revision.snapshot(valid, revision.every_fact(valid)[-1])
+
+
+def _take(graph: ReportGraph, wanted: str) -> Snapshot:
+    """By `fact_id` or, for a node, by name."""
+    facts = revision.every_fact(graph)
+    found = [fact for fact in facts if fact_id(fact) == wanted][:1] or [
+        node for node in graph.nodes().values() if node.name.casefold() == wanted.casefold()
+    ]
+    if len(found) != 1:
+        raise NotFoundError(f"the report has {'more than one' if found else 'no'} fact {wanted}")
+    return revision.snapshot(graph, found[0])
+
+
+def _describe(snapshot: Snapshot) -> str:
+    fact = snapshot.fact
+    if isinstance(fact, Relation | Attachment):
+        return f" {edge_parts(fact)[1]} ".join(map(_describe, snapshot.ends))
+    return fact.id if isinstance(fact, Technique) else f"{fact.type} {defang(fact.type, fact.name)}"

@@ -1,0 +1,125 @@
+"""Reading the store: reports, profiles, passages and the merged graph."""
+
+import re
+from collections.abc import Collection, Iterable
+
+from sqlalchemy import Connection
+
+from threatloom.consolidate.revision import revise
+from threatloom.extract.indicators import parse_indicator
+from threatloom.loom.wiring import Wiring
+from threatloom.model.decision import FactAction
+from threatloom.model.errors import NotFoundError
+from threatloom.model.graph import ReportGraph
+from threatloom.model.merged import MergedGraph, NodeSummary, Passage, Profile, ReportInfo
+from threatloom.model.ontology import INDICATOR_TYPES
+from threatloom.model.report import Tlp
+from threatloom.store import decisions, facts, reports, search, view
+from threatloom.store.clusters import Clusters
+from threatloom.store.scope import EVERYTHING, Scope
+
+
+class Lookup(Wiring):
+    """A `report` is named by id, source, file name or title. A `scope` hides other reports."""
+
+    def scope(self, only: Iterable[str] = (), max_tlp: Tlp | None = None) -> Scope:
+        """These reports (or all) that are marked no stricter than `max_tlp`."""
+        with self.store.read() as db:
+            return Scope(frozenset(reports.find(db, report) for report in only) or None, max_tlp)
+
+    def reports(self, scope: Scope = EVERYTHING) -> list[ReportInfo]:
+        with self.store.read() as db:
+            return list(reports.infos(db, None, scope).values())
+
+    def report(self, report: str, scope: Scope = EVERYTHING) -> ReportInfo:
+        with self.store.read() as db:
+            report_id = reports.find(db, report, scope)
+            return reports.infos(db, [report_id], scope)[report_id]
+
+    def report_graph(self, report: str, scope: Scope = EVERYTHING) -> ReportGraph:
+        """One report's text and graph, with analysts' decisions applied."""
+        with self.store.read() as db:
+            return self._revised(db, reports.find(db, report, scope))[0]
+
+    def graph(self, scope: Scope = EVERYTHING, *, around: Iterable[str] = ()) -> MergedGraph:
+        """The merged graph: all of it, or the named nodes with their edges and neighbours."""
+        with self.store.read() as db:
+            ids = [node for name in around for node in self._require(db, name, scope)]
+            return view.around(db, ids, scope) if ids else view.whole(db, scope)
+
+    def find(self, name: str, scope: Scope = EVERYTHING) -> list[str]:
+        """The ids of the nodes that a name, alias, indicator, ATT&CK id or node id means."""
+        with self.store.read() as db:
+            return self._find(db, name, scope)
+
+    def show(self, name: str, scope: Scope = EVERYTHING) -> list[Profile]:
+        """A profile of each node of this name: none, one, or a gang and its ransomware."""
+        with self.store.read() as db:
+            graphs = {node: view.around(db, [node], scope) for node in self._find(db, name, scope)}
+        return [Profile(node=graph.nodes()[node], graph=graph) for node, graph in graphs.items()]
+
+    def show_each(
+        self, texts: Iterable[str], scope: Scope = EVERYTHING
+    ) -> dict[str, list[Profile]]:
+        """Profiles for each name or indicator in pasted lists: one a line, or indicators in rows."""
+        queries = []
+        for line in (line.strip() for text in texts for line in text.splitlines()):
+            cells = [cell.strip("\"'") for cell in re.split(r"[\s,;|]+", line)]
+            listed = list(filter(self.is_indicator, cells))
+            is_one = not listed or (len(listed) == 1 and self.find(line, scope))
+            queries += [line] if is_one else listed
+        return {query: self.show(query, scope) for query in dict.fromkeys(queries) if query}
+
+    @staticmethod
+    def is_indicator(text: str) -> bool:
+        return parse_indicator(text) is not None
+
+    def nodes(
+        self,
+        scope: Scope = EVERYTHING,
+        *,
+        types: Collection[str] = (),
+        containing: str = "",
+        limit: int | None = None,
+    ) -> list[NodeSummary]:
+        """Merged nodes, the most reported first. `containing` matches part of any alias."""
+        with self.store.read() as db:
+            return view.summaries(db, scope, types=types, containing=containing, limit=limit)
+
+    def counts(self, scope: Scope = EVERYTHING) -> dict[str, int]:
+        with self.store.read() as db:
+            return view.counts(db, scope)
+
+    def search(self, text: str, scope: Scope = EVERYTHING, *, limit: int = 10) -> list[Passage]:
+        """Passages that hold every word of `text` or, if it names an entity, of another name for it."""
+        with self.store.read() as db:
+            named = self.consolidator.find(db, text)[0]
+            clusters = Clusters(db, named, scope).of
+            aliases = {
+                a for n in named if n in clusters for a in (clusters[n].name, *clusters[n].aliases)
+            }
+            return search.search(db, text, scope, aliases=aliases, limit=limit)
+
+    def _revised(self, db: Connection, report_id: str) -> tuple[ReportGraph, dict[str, FactAction]]:
+        return revise(reports.extracted_graph(db, report_id), decisions.on_report(db, report_id))
+
+    def _find(self, db: Connection, text: str, scope: Scope) -> list[str]:
+        text = text.strip()
+        technique = self.catalog.technique(text.upper()) or self.catalog.technique_named(text)
+        literal = [text, text.upper(), *(facts.name_id(kind, text) for kind in INDICATOR_TYPES)]
+        if indicator := parse_indicator(text):
+            literal.append(facts.name_id(*indicator))
+        if technique and re.search(r"\d{4}", text):
+            literal.append(technique.id)
+        if indicator and (found := view.present(db, literal, scope)):
+            return found
+        spelt, *looser = self.consolidator.find(db, text)
+        for ids in ([*literal, *spelt], *looser, [technique.id] if technique else []):
+            if found := view.present(db, ids, scope):
+                return found
+        return view.private_nodes(db, text, scope)
+
+    def _require(self, db: Connection, text: str, scope: Scope) -> list[str]:
+        if found := self._find(db, text, scope):
+            return found
+        raise NotFoundError(f"the store knows nothing called {text}")

@@ -1,0 +1,77 @@
+"""The parts that every call shares, each built when first needed."""
+
+import threading
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from pydantic import ValidationError
+
+from threatloom.catalog import Catalog
+from threatloom.consolidate import Consolidator, MergeJudge
+from threatloom.model.errors import ThreatloomError
+from threatloom.settings import Settings
+from threatloom.store import Store
+
+if TYPE_CHECKING:
+    from threatloom.engines.embedded import EmbeddedEngine
+    from threatloom.extract.engine import Extractor
+
+
+class Wiring:
+    def __init__(self, db: str | Path | None = None, **settings: Any) -> None:
+        """`settings` are fields of `Settings`; one that is None comes from the environment."""
+        given = {"db": db and str(db), **settings}
+        try:
+            self.settings = Settings(
+                **{key: value for key, value in given.items() if value is not None}
+            )
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise ThreatloomError(f"setting {fault['loc'][0]}: {fault['msg']}") from error
+        self._store: Store | None = None
+        self._opening = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
+
+    def open(self, *, create: bool = False) -> Store:
+        with self._opening:
+            self._store = self._store or Store(self.settings.db, create=create)
+            return self._store
+
+    @property
+    def store(self) -> Store:
+        """The store, which must exist: only ingesting creates one."""
+        return self.open()
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return Catalog.load()
+
+    @cached_property
+    def embedded(self) -> "EmbeddedEngine":
+        from threatloom.engines.embedded import EmbeddedEngine
+
+        return EmbeddedEngine(self.catalog, self.settings.weights)
+
+    @cached_property
+    def extractor(self) -> "Extractor":
+        return self.embedded
+
+    @cached_property
+    def merge_judge(self) -> MergeJudge:
+        from threatloom.engines.embedded.merging import EmbeddedMergeJudge
+
+        return EmbeddedMergeJudge(self.catalog, lambda texts: self.embedded.embed(texts))
+
+    @cached_property
+    def consolidator(self) -> Consolidator:
+        return Consolidator(self.catalog, self.merge_judge)

@@ -1,0 +1,48 @@
+"""Analysts' decisions: records laid over the immutable report graphs."""
+
+from datetime import datetime
+from typing import Literal
+
+from threatloom.model.graph import Attachment, Node, Relation
+from threatloom.model.report import Frozen
+
+FactAction = Literal["accept", "reject", "correct", "add", "restore", "detach"]
+NameAction = Literal["merge", "split"]
+AnyFact = Node | Relation | Attachment
+ATTACHED: Literal["takes_part_in"] = "takes_part_in"
+
+
+def edge_parts(edge: Relation | Attachment) -> tuple[str, str, str]:
+    if isinstance(edge, Relation):
+        return edge.subject, edge.relation, edge.object
+    return edge.node, ATTACHED, edge.technique
+
+
+def fact_id(fact: AnyFact) -> str:
+    """How a fact is named within its report: `e1`, `e1:uses:e2`, `e1:takes_part_in:T1190`."""
+    return ":".join(edge_parts(fact)) if isinstance(fact, Relation | Attachment) else fact.id
+
+
+class Snapshot(Frozen):
+    """A fact with all that is needed to find it in another extraction of the same report.
+
+    `ends` are an edge's two nodes, and `quotes` the text of each evidence span.
+    """
+
+    fact: AnyFact
+    quotes: tuple[str, ...] = ()
+    ends: tuple["Snapshot", ...] = ()
+
+
+class Decision(Frozen):
+    """About a fact of `report` (`before`, `after`), or about two `sides`, each a set of name ids."""
+
+    id: int = 0
+    action: FactAction | NameAction
+    summary: str
+    made: datetime
+    note: str | None = None
+    report: str | None = None
+    before: Snapshot | None = None
+    after: Snapshot | None = None
+    sides: tuple[tuple[str, ...], tuple[str, ...]] | None = None

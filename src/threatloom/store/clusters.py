@@ -1,0 +1,121 @@
+"""Entities' clusters as a scope sees them: a hidden report gives no name and no merge."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import Connection, Row, func, select
+
+from threatloom.model.merged import Link, Support, connected
+from threatloom.model.ontology import EntityType
+from threatloom.model.report import Tlp, strictest
+from threatloom.store.schema import links, mentions, names, reports, statements
+from threatloom.store.scope import EVERYTHING, Scope
+from threatloom.store.sql import among, digest
+
+MAIN_NAME, PLAIN_NAME, DECORATED_NAME = range(3)
+"""Ranks: a catalogue's own name for the thing, any bare name, one with a descriptor or version."""
+STATED_SIGNALS = ("stated", "implied", "overlap")
+
+
+@dataclass
+class Cluster:
+    id: str
+    type: EntityType
+    name: str
+    name_ids: list[str]
+    aliases: list[str]
+    tlp: Tlp | None
+    merges: list[Link] = field(default_factory=list)
+
+
+class Clusters:
+    """The clusters of some names, or of all. `of` maps a name id; `links` run between clusters."""
+
+    def __init__(self, db: Connection, name_ids: Iterable[str] | None, scope: Scope = EVERYTHING):
+        self._db, self._scope = db, scope
+        stored = None
+        if name_ids is not None:
+            stored = {
+                row.cluster for row in among(db, select(names.c.cluster), names.c.id, name_ids)
+            }
+        query = select(names.c["id", "type", "name", "rank"])
+        self._names = {row.id: row for row in among(db, query, names.c.cluster, stored)}
+        self._wanted = None if name_ids is None else set(self._names)
+        self._reports: Counter[str] = Counter()
+        self._markings: dict[str, set[Tlp | None]] = defaultdict(set)
+        self._stated: dict[tuple[str, str, str], list[tuple[Support, Tlp | None]]] = defaultdict(
+            list
+        )
+        self._read_mentions()
+        self._read_statements()
+
+        visible = self._markings.keys() & self._names.keys()
+        rows = sorted(
+            row
+            for row in among(
+                db, select(links).where(links.c.status != "refused"), links.c.a, self._wanted
+            )
+            if row.a in visible and row.b in visible
+            if row.signal not in STATED_SIGNALS or (row.a, row.b, row.signal) in self._stated
+        )
+        groups = connected(visible, ((row.a, row.b) for row in rows if row.status == "merged"))
+        self.of = {name: c for c in map(self._cluster, groups) for name in c.name_ids}
+        self.links: list[Link] = []
+        for row in rows:
+            if self.of[row.a] is not self.of[row.b]:
+                self.links.append(self._link(row))
+            elif row.status == "merged":
+                self.of[row.a].merges.append(self._link(row))
+
+    def _read_mentions(self) -> None:
+        name = mentions.c.name_id
+        query = (
+            select(name, reports.c.tlp, func.count()).join(reports).group_by(name, reports.c.tlp)
+        )
+        query = self._scope.restrict(query.where(mentions.c.mergeable), mentions.c.report_id)
+        for name_id, tlp, count in among(self._db, query, name, self._wanted):
+            self._reports[name_id] += count
+            self._markings[name_id].add(tlp)
+
+    def _read_statements(self) -> None:
+        query = select(statements, reports.c.tlp).join(reports)
+        query = self._scope.restrict(query, statements.c.report_id)
+        rows = {
+            r for end in ("a", "b") for r in among(self._db, query, statements.c[end], self._wanted)
+        }
+        for row in sorted(rows, key=lambda row: str(row.report_id)):
+            support = Support.model_validate_json(row.support)
+            self._stated[row.a, row.b, row.signal].append((support, row.tlp))
+            for name_id in (row.a, row.b):
+                self._markings[name_id].add(row.tlp)
+
+    def _cluster(self, name_ids: list[str]) -> Cluster:
+        def preference(row: Row[*tuple[Any, ...]]) -> tuple[Any, ...]:
+            count = self._reports[row.id]
+            return not count, row.rank == DECORATED_NAME, -count, row.rank, -len(row.name), row.name
+
+        rows = sorted((self._names[name_id] for name_id in name_ids), key=preference)
+        name, *aliases = dict.fromkeys(row.name for row in rows)
+        tlp = strictest(marking for name_id in name_ids for marking in self._markings[name_id])
+        head = min((row.rank, row.id) for row in rows)[1]
+        return Cluster(head, rows[0].type, name, name_ids, aliases, tlp)
+
+    def _link(self, row: Row[*tuple[Any, ...]]) -> Link:
+        stated = self._stated.get((row.a, row.b, row.signal), [])
+        a, b = self.of[row.a], self.of[row.b]
+        return Link(
+            id=digest(row.a, row.b, row.signal),
+            nodes=(a.id, b.id),
+            names=(self._names[row.a].name, self._names[row.b].name),
+            signal=row.signal,
+            status=row.status,
+            score=row.score,
+            # An objection may name what the scope hides.
+            reason="; ".join(
+                filter(None, (row.reason, self._scope == EVERYTHING and row.objection))
+            ),
+            support=tuple(support for support, _ in stated),
+            tlp=strictest((a.tlp, b.tlp)),
+        )

@@ -1,0 +1,35 @@
+"""Small helpers that keep queries the same on SQLite and PostgreSQL."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, Table
+
+_CHUNK = 2000  # below both databases' limits on bound values
+
+
+def chunks(values: Iterable[Any]) -> Iterator[list[Any]]:
+    ordered = sorted(set(values))
+    return (ordered[start : start + _CHUNK] for start in range(0, len(ordered), _CHUNK))
+
+
+def among(
+    db: Connection,
+    query: Select[*tuple[Any, ...]],
+    column: ColumnElement[Any],
+    values: Iterable[Any] | None,
+) -> list[Row[*tuple[Any, ...]]]:
+    """The rows whose `column` is one of any number of `values`, or all rows for None."""
+    if values is None:
+        return list(db.execute(query).all())
+    return [row for chunk in chunks(values) for row in db.execute(query.where(column.in_(chunk)))]
+
+
+def insert(db: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:
+    if batch := list(rows):
+        db.execute(table.insert(), batch)
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]

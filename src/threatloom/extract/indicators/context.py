@@ -60,6 +60,7 @@ _INNOCENT = re.compile(
 )
 _COMPROMISED = re.compile(r"compromis|hijack|hacked|abus|hosted on")
 _PUBLIC_MAILBOX = re.compile(r"(?:press|media|pr|marketing|privacy|soc|cert|csirt|psirt)@")
+_ARTICLE = re.compile(r"/(?:[a-z0-9]{1,20}+-){3}[a-z0-9-]{1,150}+(?:/|\.html?)?$|/blogs?/[^.]+$")
 _ITEM_OPENING = re.compile(r"(?:^|[\n|\t])[*•`\- ]{0,4}$")
 _ITEM_CLOSING = re.compile(r"[*` ]{0,3}(?:[\n|\t]|$)")
 _MASTHEAD = 400
@@ -100,6 +101,8 @@ class Context:
         if self._section(mention) == "references":
             # Titles in a bibliography are full of hostile words; their links have a scheme.
             return "://" in mention.value or not self.is_hostile(mention)
+        if _ARTICLE.search(mention.value[-200:]) and not self.is_hostile(mention):
+            return True
         citing = _CITING.search(lead)
         return bool(citing and (citing[0].lstrip()[0] == "[" or not _HOSTILE.search(citing[0])))
 

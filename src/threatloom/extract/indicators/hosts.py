@@ -8,7 +8,7 @@ from threatloom.extract.indicators.words import TOP_LEVEL_DOMAINS
 
 # Scripts written without spaces run straight into a name, so they are no part of one.
 _LETTER = r"[^\W\u0e00-\u0e7f\u2e80-\ud7ff\uff00-\uffef]"
-NAME = rf"{_LETTER}(?:{_LETTER}++|-++(?={_LETTER})|\.(?={_LETTER}))*+"
+NAME = rf"{_LETTER}++(?:(?:-++|\.){_LETTER}++)*+"
 IPV4 = re.compile(r"(\d{1,3})\.(\d{1,3})\.(\d{1,3})\.(\d{1,3})(?!\d)", re.ASCII)
 
 

@@ -23,7 +23,9 @@ _AUTHORITIES = frozenset(
     """cisecurity.org cve.org first.org ic3.gov malpedia.caad.fkie.fraunhofer.de mitre.org
     openxmlformats.org shodan.io snort.org stopransomware.gov urlscan.io xmlsoap.org""".split()
 )
-_ADDRESS_SERVICES = frozenset("ip-api.com ipapi.co ipify.org ipinfo.io ipwho.is".split())
+_ADDRESS_SERVICES = frozenset(
+    "checkip.amazonaws.com ip-api.com ipapi.co ipify.org ipinfo.io".split()
+)
 # Anyone can publish here: the site is harmless, but a page or a subdomain may not be.
 _OPEN_TO_ALL = frozenset(
     """appspot.com azureedge.net blogspot.com cloudapp.net discord.com discordapp.com
@@ -57,7 +59,7 @@ SYSTEM_FILES = frozenset(
         shell32 shlwapi urlmon user32 winhttp wininet ws2_32""".split()
     ]
     + [f"{name}.msc" for name in "compmgmt eventvwr gpedit services taskschd".split()]
-    + "boot.ini desktop.ini ntds.dit ntuser.dat robots.txt thumbs.db".split()
+    + "boot.ini desktop.ini ntds.dit ntuser.dat readme.md robots.txt thumbs.db".split()
 )
 PRODUCT_NAMES = frozenset(
     f"{name}.js"
@@ -65,7 +67,8 @@ PRODUCT_NAMES = frozenset(
 )
 STOCK_PATH = re.compile(
     r"""(?:[a-z]:|%\w+%|\$env:\w+|csidl_\w+|~)
-    (?:[\\/](?:windows|system32|syswow64|drivers|program\ ?(?:data|files(?:\ \(x86\))?)|users
+    (?:[\\/](?:windows|system32|syswow64|sysnative
+        |drivers|program\ ?(?:data|files(?:\ \(x86\))?)|users
         |public|username|appdata|local|roaming|temp|desktop|documents|downloads|microsoft
         |<[^\\]*>|\[[^\\]*\]|%\w+%))*
     |/(?:usr/)?s?bin/(?:(?:ba|da|z)?sh|env|python\d?|perl|curl|wget)|/dev/(?:null|zero|u?random)
@@ -119,7 +122,8 @@ def is_official(host: str) -> bool:
 
 def tells_own_address(host: str) -> bool:
     """A what-is-my-IP service: malware asks it, and so does everything else."""
-    return site_of(host) in _listed("whats-my-ip") or site_of(host) in _ADDRESS_SERVICES
+    listed = _listed("whats-my-ip")
+    return any(name in listed or name in _ADDRESS_SERVICES for name in _suffixes(host))
 
 
 def is_research_site(host: str) -> bool:

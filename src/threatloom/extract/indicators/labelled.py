@@ -34,7 +34,7 @@ _NEXT_LINE = re.compile(r"\n\n?(?:[*•-] )?([\w{][^\s|/]{3,99})(?=\n|$)")
 def find_keys(text: str) -> Iterator[Mention]:
     cursor = 0
     for cipher in _AES.finditer(text):
-        match = _KEY.search(text, max(cursor, cipher.start() - 40), cipher.end() + 220)
+        match = _KEY.search(text, max(cursor, cipher.start() - 100), cipher.end() + 220)
         if not match or not match.lastgroup or _OTHER_KEY.search(before(text, match.start(), 12)):
             continue
         cursor, value = match.end(), match[match.lastgroup]

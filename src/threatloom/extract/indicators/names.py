@@ -16,7 +16,7 @@ from threatloom.extract.indicators.words import (
 )
 
 IPV6 = (
-    r"(?<![\w.])(?<![\da-fA-F:]:)(?:[0-9a-fA-F]{0,4}:){2,7}"
+    r"(?<![\w.])(?:(?<![\da-fA-F:]:)|(?<=v6:))(?:[0-9a-fA-F]{0,4}:){2,7}"
     r"(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-fA-F]{0,4})(?!\w|:\w)"
 )
 
@@ -45,10 +45,12 @@ _HOST_CUE = re.compile(
 )
 _FILE_CUE = re.compile(r"\b(?:file|archive|script|attachment)s?(?: named| called)?\W{1,3}$")
 _RUN_ON_SENTENCE = re.compile(r"(?<=\.(?:com|net|org|exe|dll))\.[A-Z][a-z]+$")
-_OPENING_QUOTE = re.compile(r"(?<![^\s(])[\"“‘'`]([^\W_][\w\s()&,+'’–-]*)$")
+_OPENING_QUOTE = re.compile(r"(?<![^\s(])[\"“‘'`]([^\W_][\w\s()&,+'’–-]*(?:\)\.)?)$")
+_COMMAND = re.compile(r"(?:cmd|powershell|rundll32|regsvr32|[wc]script|start|del|copy)\b|.* -\w")
 _CLOSING_QUOTE = re.compile(r"[.,]?[\"”’'`]")
-_TITLE_WORDS = re.compile(r"(?:(?:[A-Z][a-z]\w*|[A-Z]{2,5}|\d{1,4}|\(\d\)) ){1,6}$")
+_TITLE_WORDS = re.compile(r"\b(?:(?:[A-Z][a-z]\w*|[A-Z]{2,15}|\d[\w-]{0,19}|\(\d\)) ){1,9}$")
 _TITLE_OPENING = re.compile(r"(?:^|[\n|\t*•:–-]|[0-9a-fA-F]{8}|named|called|titled) ?$")
+_CELL_AFTER_HASH = re.compile(r"[0-9a-fA-F]{4}`? ?[|\t] ?([A-Z\d][\w ()-]*)$")
 _HIDING_PREFIX = re.compile(r"(?<![^\s(])[~$.!]{1,3}$")
 
 
@@ -153,24 +155,30 @@ def _is_host(text: str, name: str, start: int, defanged: bool) -> bool:
 
 
 def _read_file_name(text: str, start: int, end: int) -> Mention:
-    lead = before(text, start, 80)
+    lead = before(text, start, 100)
     is_wildcard = lead.endswith("*") and text[end : end + 1] != "*"
     if is_wildcard or lead.endswith(("%", "}", "]")):
         return Mention("file_name", text[start:end], start, end, lookalike="part of a pattern")
-    start -= len(_earlier_part(lead, text[start:end], bool(_CLOSING_QUOTE.match(text, end))))
+    start -= len(_earlier_part(lead, text[start:end], text[end : end + 3]))
     return Mention("file_name", " ".join(text[start:end].split()), start, end)
 
 
-def _earlier_part(lead: str, last_word: str, ends_in_quote: bool) -> str:
+def _earlier_part(lead: str, last_word: str, tail: str) -> str:
     """A name holds spaces if it is quoted, or is a document's title set apart from the prose."""
-    if ends_in_quote and (quoted := _OPENING_QUOTE.search(lead)):
-        return "" if "\n\n" in quoted[1] or " - " in quoted[1][:-12] else quoted[1]
+    if _CLOSING_QUOTE.match(tail) and (quoted := _OPENING_QUOTE.search(lead)):
+        return "" if "\n\n" in quoted[1] or _COMMAND.match(quoted[1]) else quoted[1]
     if prefix := _HIDING_PREFIX.search(lead[-4:]):
         return prefix[0]
-    is_title = last_word.rpartition(".")[2].lower() in LURE_EXTENSIONS and not last_word.islower()
-    if (is_title or last_word[0].isdigit()) and (title := _TITLE_WORDS.search(lead)):
+    if not lead.endswith(" ") or last_word.rpartition(".")[2].lower() not in LURE_EXTENSIONS:
+        return ""
+    cell = _CELL_AFTER_HASH.search(lead) if tail.lstrip(" ")[:1] in "|\t\n" else None
+    if cell and STOP_WORDS.isdisjoint(cell[1].split()):
+        return cell[1]
+    stem = last_word.partition(".")[0]
+    is_fragment = stem.isdigit() or stem in LURE_EXTENSIONS  # `Budget 2024.xls`, `Budget pdf.scr`
+    if title := _TITLE_WORDS.search(lead) if is_fragment or not last_word.islower() else None:
         words = title[0].lower().split()
         is_label = words[0] in STOP_WORDS or words[-1] in STOP_WORDS or words[-1] in EXTENSIONS
-        if _TITLE_OPENING.search(lead[: title.start()]) and not (is_label and len(words) == 1):
-            return title[0] if words[0] not in STOP_WORDS else ""
+        if not is_label and _TITLE_OPENING.search(lead[: title.start()]):
+            return title[0]
     return ""

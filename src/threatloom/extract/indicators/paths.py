@@ -37,10 +37,10 @@ _UNIX_FOLDERS = frozenset(
     "tmp usr var vmfs Applications Library System Users Volumes".split()
 )
 _SPACED_ENDING = re.compile(
-    r"(?i)(?:Program Files(?: \(x86\))?|Windows (?:NT|Defender|Mail)|Start Menu|User Data"
-    r"|(?:Login|Web|Application) Data|Local (?:State|Settings|Storage)|Terminal Server"
-    r"|(?:User )?Shell Folders|Internet (?:Explorer|Settings)|Real-Time Protection|All Users"
-    r"|Image File Execution Options|Session Manager|Common Files)(?![\w.]\w)"
+    r"(?i)(?:Program\sFiles(?:\s\(x86\))?|Windows\s(?:NT|Defender|Mail)|Start\sMenu|All\sUsers"
+    r"|(?:User|Login|Web|Application)\sData|Local\s(?:State|Settings|Storage)|Terminal\sServer"
+    r"|(?:User\s)?Shell\sFolders|Internet\s(?:Explorer|Settings)|Real-Time\sProtection"
+    r"|Image\sFile\sExecution\sOptions|Session\sManager|Common\sFiles)(?![\w.]\w)"
 )
 _CLOSING_QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’", "`": "`"}
 _NEW_ROOT = re.compile(f"{REGISTRY_ROOT}|{WINDOWS_ROOT}")

@@ -17,7 +17,8 @@ EXTENSIONS = frozenset(
     xz yaml yml zip zsh""".split()
 )
 LURE_EXTENSIONS = frozenset(
-    "7z chm doc docm docx hwp img iso lnk one pdf ppsx ppt pptx rar rtf xls xlsm xlsx zip".split()
+    """7z chm doc docm docx hwp img iso lnk one pdf ppsx ppt pptx rar rtf scr xls xlsm xlsx
+    zip""".split()
 )
 
 # Endings that code and run-together sentences seldom produce: a plain name that has one is a host.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, runtime_checkable
 
 from threatloom.audit import lexical
 from threatloom.audit.aliases import AliasTest
@@ -44,6 +44,7 @@ _PASSES: dict[str, tuple[Test, ...]] = {
 }
 
 
+@runtime_checkable
 class TripleJudge(Protocol):
     @property
     def fingerprint(self) -> str: ...

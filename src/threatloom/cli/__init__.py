@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from threatloom.cli import export, intake, lookup, review
+from threatloom.cli import audit, catalog, export, intake, lookup, review
 from threatloom.cli.options import NOTHING_DONE
 from threatloom.model.errors import ThreatloomError
 
@@ -19,6 +19,8 @@ app.add_typer(intake.app)
 app.add_typer(lookup.app)
 app.add_typer(export.app)
 app.add_typer(review.app, name="review")
+app.add_typer(audit.app, name="audit")
+app.add_typer(catalog.app, name="catalog")
 
 
 def _print_version(wanted: bool) -> None:

@@ -59,8 +59,10 @@ class Intake(Lookup):
         """The validated graph of a report, or an imported graph validated."""
         if isinstance(item, ReportGraph):
             return validate(item, self.catalog, imported=True)
-        catalog = self.embedded.catalog
-        return validate(extract(item, self.extractor, catalog), catalog)
+        return validate(self.draft_of(item), self.embedded.catalog)
+
+    def draft_of(self, report: Report) -> ReportGraph:
+        return extract(report, self.extractor, self.embedded.catalog)
 
     def ingest(
         self,

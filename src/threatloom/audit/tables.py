@@ -81,7 +81,13 @@ def _comparison(result: Comparison, detailed: bool) -> Iterator[Table]:
         yield Table(title, ("Scored", *_SCORE_COLUMNS), rows, note)
     yield Table(
         "Measures that need no gold labels",
-        ("System", *(field.replace("_", " ").capitalize() for field in Structure.model_fields)),
+        (
+            "System",
+            *(
+                field.replace("_", " ").capitalize().replace("Stix", "STIX")
+                for field in Structure.model_fields
+            ),
+        ),
         [
             (name, *(_figure(share) for _, share in scores.structure))
             for name, scores in result.systems.items()

@@ -110,7 +110,8 @@ def _look_up(loaded: "Catalog", name: str, as_json: bool) -> None:
         heading = terminal.styled(f"{technique.id} {technique.name}", "bold")
         terminal.say(heading, f" ({', '.join(facts)})")
         terminal.say(technique.definition.partition("\n")[0], indent=2)
-    for known in entries:
+    # Malpedia lists a family once for each platform.
+    for known in {(known.source, known.name): known for known in entries}.values():
         terminal.say(
             terminal.styled(known.name, "bold"), f" ({known.type}; {known.source} {known.id})"
         )

@@ -173,13 +173,6 @@ def test_an_active_sentence_is_not_turned_round(catalog):
     assert triples(graph) == [("FBI", "associated_with", "Frost Heron")]
 
 
-def test_a_negated_statement_is_no_edge(catalog):
-    denied = edge("Cozy Bear", "drops", "PsExec", 1, phrase="deploy")
-    stated = edge("Cozy Bear", "uses", "Mimikatz", 1, phrase="used")
-    graph = validate(draft(BEAR, MIMIKATZ, entity("PsExec", "tool"), denied, stated), catalog)
-    assert graph.relations == (stated,)
-
-
 def test_missing_evidence_is_found_in_a_shared_sentence(catalog):
     graph = validate(draft(BEAR, SNOWCAT, edge("Cozy Bear", "uses", "SNOWCAT", None)), catalog)
     assert graph.report.quote(graph.relations[0].evidence[0]) == SENTENCES[0]

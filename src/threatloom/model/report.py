@@ -34,6 +34,11 @@ class Span(Frozen):
         return self.start < other.end and other.start < self.end
 
 
+def in_order(spans: Iterable[Span]) -> tuple[Span, ...]:
+    by_place = {(span.start, span.end): span for span in spans}
+    return tuple(by_place[place] for place in sorted(by_place))
+
+
 class Block(Span):
     kind: BlockKind = "paragraph"
     page: int | None = None

@@ -2,19 +2,13 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from threatloom.catalog import Catalog, name_key
 from threatloom.model.graph import Fact, Node
-from threatloom.model.report import Report, Span
+from threatloom.model.report import Report, Span, in_order
 from threatloom.read.sentences import split_sentences
-
-
-def merged_spans(spans: Iterable[Span]) -> tuple[Span, ...]:
-    by_place = {(span.start, span.end): span for span in spans}
-    return tuple(by_place[place] for place in sorted(by_place))
 
 
 @dataclass
@@ -43,7 +37,7 @@ class Context:
         """Where the edge's evidence first mentions the node, if it does."""
         node = self.nodes[node_id]
         if node_id not in self._mentions:
-            self._mentions[node_id] = merged_spans(node.evidence)
+            self._mentions[node_id] = in_order(node.evidence)
         mentions = self._mentions[node_id]
         for span in edge.evidence:
             first = bisect_left(mentions, span.start, key=lambda mention: mention.start)

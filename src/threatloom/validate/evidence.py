@@ -11,7 +11,6 @@ from threatloom.validate.identifiers import HASH_TYPES
 
 _SHARE_OF_WORDS = 0.6
 _LEAST_CONFIDENCE = 0.2
-_NEGATION = re.compile(r"(?:\bnot|n['’]t|\bnever|\bno longer|\bcannot) (?:been |yet |to )?$")
 
 
 def stray_spans(fact: Fact, context: Context) -> Finding | None:
@@ -73,17 +72,6 @@ def unsupported_relation(relation: Relation, context: Context) -> Finding | None
     if mentioned_ends(relation, context) or may_refer(context.quote(relation)):
         return None
     return reject("its evidence neither names nor refers to either end")
-
-
-def negated_relation(relation: Relation, context: Context) -> Finding | None:
-    phrase = (relation.phrase or "").strip().lower()
-    quote = context.quote(relation).lower()
-    if not phrase or relation.hedge:
-        return None
-    places = [match.start() for match in re.finditer(re.escape(phrase), quote)]
-    if places and all(_NEGATION.search(quote, max(0, place - 20), place) for place in places):
-        return reject(f"the text negates '{relation.phrase}'")
-    return None
 
 
 def half_supported_relation(relation: Relation, context: Context) -> Finding | None:

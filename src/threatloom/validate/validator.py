@@ -18,8 +18,9 @@ from threatloom.model.graph import (
     Technique,
 )
 from threatloom.model.ontology import GENERIC_RELATIONS
+from threatloom.model.report import in_order
 from threatloom.validate import evidence, identifiers, names, relations
-from threatloom.validate.context import Context, merged_spans
+from threatloom.validate.context import Context
 from threatloom.validate.evidence import ends
 from threatloom.validate.findings import RULES, Check, Finding, reject
 
@@ -53,7 +54,6 @@ _EDGE_CHECKS = (
     Check("missing_evidence", (Relation, Attachment), evidence.stray_spans),
     Check("missing_evidence", (Relation, Attachment), evidence.unevidenced_edge),
     Check("hallucinated_relation", (Relation,), evidence.unsupported_relation, judges=True),
-    Check("hallucinated_relation", (Relation,), evidence.negated_relation, judges=True),
     Check("repaired_identifier", (Relation,), relations.reversed_relation),
     Check("repaired_identifier", (Relation,), relations.overlap_as_alias, judges=True),
     Check("impossible_type_pair", (Relation,), relations.impossible_pair),
@@ -216,7 +216,7 @@ class _Validation:
             self._record(rule, repeat, Finding("repair", "it was merged with its twin", merged))
         if not repeats:
             return merged
-        spans = merged_spans(span for twin in twins for span in twin.evidence)
+        spans = in_order(span for twin in twins for span in twin.evidence)
         return merged.model_copy(update={"evidence": spans})
 
     def _check(self, draft: F, checks: Sequence[Check]) -> F | None:

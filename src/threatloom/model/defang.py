@@ -18,5 +18,5 @@ def defang(type: IndicatorType | str, value: str) -> str:
         scheme, host, rest = _URL.findall(value)[0]
         prefix = f"{_SAFE_SCHEMES.get(scheme, scheme)}[://]" if scheme else ""
         # A redirector's query can hold a second link.
-        return prefix + host.replace(".", "[.]") + rest.replace("://", "[://]")
+        return f"{prefix}{host.replace('.', '[.]')}{rest.replace('://', '[://]')}"
     return value

@@ -29,7 +29,7 @@ def find_indicators(report: Report) -> tuple[list[Indicator], list[Record]]:
         kind, value = same[0].type, same[0].value
         spans = sorted(view.origin(mention.start, mention.end) for mention in same)
         evidence = [{"start": start, "end": end} for start, end in spans]
-        fields = {"type": kind, "value": value, "evidence": evidence}
+        fields: dict[str, object] = {"type": kind, "value": value, "evidence": evidence}
         confidence, reason = weigh(same, context)
         if reason:
             record = {"rule": "benign_indicator", "kind": "ioc", "reason": reason, "before": fields}

@@ -62,9 +62,11 @@ def _weigh_host(mentions: list[Mention], context: Context) -> Verdict:
     if first.is_whole_site and not any(map(context.is_listed, mentions)):
         if any(map(context.is_called_innocent, mentions)):
             return _benign("the text calls it legitimate")
-        if known.is_popular(first.host):
+        # A popular site may hand out subdomains without any list knowing.
+        is_front_door = known.front_door(first.host) == known.site_of(first.host)
+        if is_front_door and known.is_popular(first.host):
             return _benign("a widely used site")
-        if known.is_official(first.host) and not any(map(context.is_hostile, mentions)):
+        if known.is_official(first.host):
             return _benign("a government's address")
     return CERTAIN
 

@@ -39,11 +39,12 @@ _HOSTILE = re.compile(
     re.VERBOSE,
 )
 _CITING = re.compile(
-    r"""\b(?:(?<!we\ )(?<!can\ )see|refer\ to|according\ to|(?<!to\ )visit|follow\ us|inquiries
-      |(?:read|learn|find\ out)\ more|available\ (?:at|on|from|here)|questions
+    r"""\b(?:refer\ to|follow\ us|inquiries|questions|(?:read|learn|find\ out)\ more|here(?=:)
       |(?:more|further|additional)\ (?:information|details)|report\ (?:it|incidents?)
-      |(?:published|documented|described|reported)\ (?:at|by|in|on)|contact\ (?:us|our|your)
-      |e-?mail\ us|reach\ us)\b[^\n]{0,70}\n?$
+      |contact\ (?:us|our|your)|(?:e-?mail|reach)\ us|(?<!we\ )(?<!can\ )see(?!\ (?:fig|tab)))
+        \b[^\n]{0,70}\n?$
+    |(?:\b(?:according\ to|available\ (?:at|on|from)|(?:published|reported)\ (?:at|by|on))
+      |(?:^|,\ |please\ )visit)\b[^\n,]{0,25}\n?$
     |\b(?:source|references?|ref|author|credit):\W{1,4}$
     |(?:^|\n)\[\d{1,3}\][^\n]*$""",
     re.VERBOSE,
@@ -101,7 +102,8 @@ class Context:
         if self._section(mention) == "references":
             # Titles in a bibliography are full of hostile words; their links have a scheme.
             return "://" in mention.value or not self.is_hostile(mention)
-        if _ARTICLE.search(mention.value[-200:]) and not self.is_hostile(mention):
+        is_home_page = mention.type == "url" and mention.is_whole_site and lead.endswith("(")
+        if (is_home_page or _ARTICLE.search(mention.value[-200:])) and not self.is_hostile(mention):
             return True
         citing = _CITING.search(lead)
         return bool(citing and (citing[0].lstrip()[0] == "[" or not _HOSTILE.search(citing[0])))

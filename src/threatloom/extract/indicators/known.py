@@ -72,6 +72,7 @@ STOCK_PATH = re.compile(
         |public|username|appdata|local|roaming|temp|desktop|documents|downloads|microsoft
         |<[^\\]*>|\[[^\\]*\]|%\w+%))*
     |/(?:usr/)?s?bin/(?:(?:ba|da|z)?sh|env|python\d?|perl|curl|wget)|/dev/(?:null|zero|u?random)
+    |api-ms-win-[\w-]+\.dll
     |/etc/(?:passwd|shadow|hosts)|/var/(?:tmp|log)|/usr/(?:s?bin|lib|local)""",
     re.VERBOSE,
 )
@@ -79,7 +80,7 @@ SYSTEM_FOLDER = re.compile(
     r"(?:[a-z]:\\windows|%windir%|%systemroot%)"
     r"(?:\\sys(?:tem32|wow64)(?:\\wbem|\\windowspowershell\\v1\.0)?)?"
 )
-_OFFICIAL = re.compile(r"(?:^|\.)(?:gov|mil|(?:gov|mil|gouv|gob|go|cert)\.[a-z]{2}|europa\.eu)$")
+_OFFICIAL = re.compile(r"(?:^|\.)(?:gov|mil|(?:gov|mil|gouv|gob|go)\.[a-z]{2}|europa\.eu)$")
 
 
 def site_of(host: str) -> str:
@@ -102,21 +103,29 @@ def is_stock_hash(digest: str) -> bool:
 
 
 def is_popular(host: str) -> bool:
-    """A site in wide use. A customer's subdomain on a hosting service does not inherit that."""
+    """Part of a site in wide use. A customer's subdomain on a hosting service is not."""
     if is_famous(host):
         return True
-    return not _is_tenant(host) and site_of(host) in _listed("tranco10k")
+    return not _is_tenant(host) and site_of(host) in _listed("tranco10k", "moz-top500")
 
 
 def is_famous(host: str) -> bool:
     """A host that nobody could block, whatever a report says of it."""
-    names = _listed("moz-top500", "microsoft", "url-shortener")
-    is_listed = any(name in names or name in _AUTHORITIES for name in _suffixes(host))
-    return (is_listed or is_open_to_all(host)) and not _is_tenant(host)
+    if _is_tenant(host):
+        return False
+    if any(name in _listed("microsoft") or name in _AUTHORITIES for name in _suffixes(host)):
+        return True
+    name = front_door(host)
+    return _is_service(name) or name in _listed("moz-top500", "cisco_top1000")
+
+
+def front_door(host: str) -> str:
+    """The host less a first label such as `www` or `api`, which no customer could have chosen."""
+    label, _, parent = host.partition(".")
+    return parent if label in _SERVICE_LABELS and "." in parent else host
 
 
 def is_official(host: str) -> bool:
-    """A government's or a national CERT's."""
     return bool(_OFFICIAL.search(host))
 
 
@@ -129,7 +138,8 @@ def tells_own_address(host: str) -> bool:
 def is_research_site(host: str) -> bool:
     is_listed = host.removeprefix("www.") in _listed("security-provider-blogpost")
     is_authority = any(name in _AUTHORITIES for name in _suffixes(host))
-    return is_sandbox(host) or is_authority or (is_listed and not _is_service(host))
+    is_cert = site_of(host).startswith("cert.")
+    return is_sandbox(host) or is_authority or is_cert or (is_listed and not _is_service(host))
 
 
 def is_open_to_all(host: str) -> bool:
@@ -141,8 +151,7 @@ def _is_service(name: str) -> bool:
 
 
 def _is_tenant(host: str) -> bool:
-    label, _, parent = host.partition(".")
-    if _is_service(host) or (label in _SERVICE_LABELS and _is_service(parent)):
+    if _is_service(host) or _is_service(front_door(host)):
         return False
     parents = list(_suffixes(host))[1:]
     shared = _listed("second-level-tlds")

@@ -3,6 +3,7 @@
 import re
 
 from threatloom.extract.indicators.hosts import IPV4, canonical_address, canonical_domain, host_type
+from threatloom.extract.indicators.known import is_research_site
 from threatloom.extract.indicators.mention import Mention, before
 from threatloom.extract.indicators.refang import Refanged
 from threatloom.extract.indicators.urls import with_path
@@ -10,6 +11,7 @@ from threatloom.extract.indicators.words import (
     COMMON_TLDS,
     EXTENSIONS,
     LURE_EXTENSIONS,
+    MEMBERLIKE_TLDS,
     STOP_WORDS,
     WORDLIKE_TLDS,
     has_extension,
@@ -43,10 +45,13 @@ _HOST_CUE = re.compile(
     r"\b(?:domains?|hostnames?|c2s?|c&c|servers?|sites?|websites?|resolv\w+|contact(?:s|ed)"
     r"|(?:connect|beacon)\w* to)[ :(“\"'`]{1,3}(?:(?:at|is|was|name|named|called)[ :(“\"'`]{1,3})?$"
 )
+_HOST_TOPIC = re.compile(r"\b(?:domains|(?:the|a) domain|c2|c&c|phishing|registered|beacon)")
 _FILE_CUE = re.compile(r"\b(?:file|archive|script|attachment)s?(?: named| called)?\W{1,3}$")
 _RUN_ON_SENTENCE = re.compile(r"(?<=\.(?:com|net|org|exe|dll))\.[A-Z][a-z]+$")
 _OPENING_QUOTE = re.compile(r"(?<![^\s(])[\"“‘'`]([^\W_][\w\s()&,+'’–-]*(?:\)\.)?)$")
-_COMMAND = re.compile(r"(?:cmd|powershell|rundll32|regsvr32|[wc]script|start|del|copy)\b|.* -\w")
+_NOT_A_TITLE = re.compile(
+    r"(?:cmd|powershell|rundll32|regsvr32|[wc]script|start|del|copy)\b|.* (?:-\w|file $)"
+)
 _CLOSING_QUOTE = re.compile(r"[.,]?[\"”’'`]")
 _TITLE_WORDS = re.compile(r"\b(?:(?:[A-Z][a-z]\w*|[A-Z]{2,15}|\d[\w-]{0,19}|\(\d\)) ){1,9}$")
 _TITLE_OPENING = re.compile(r"(?:^|[\n|\t*•:–-]|[0-9a-fA-F]{8}|named|called|titled) ?$")
@@ -129,6 +134,8 @@ def _is_host(text: str, name: str, start: int, defanged: bool) -> bool:
     has_path = text[end : end + 1] == "/" and text[end + 1 : end + 2].isalnum()
     if ending in EXTENSIONS:
         is_hostlike = defanged and name.islower() and "_" not in name and not _FILE_CUE.search(lead)
+        if len(ending) == 2 and is_research_site(name.lower()):
+            return True
         return bool(is_hostlike or stem.startswith("www.") or _HOST_CUE.search(lead)) or (
             has_path and ending != "app"  # A Mac application is a folder.
         )
@@ -151,7 +158,10 @@ def _is_host(text: str, name: str, start: int, defanged: bool) -> bool:
     if len(ending) == 2 and ending not in WORDLIKE_TLDS:
         return len(stem) > 2
     is_nested = len(ending) == 2 and "." in stem
-    return has_path or is_nested or "-" in stem or _stands_alone(text, start, end)
+    if has_path or is_nested or "-" in stem or _stands_alone(text, start, end):
+        return True
+    is_in_prose = lead.endswith(" ") and len(stem) > 3 and ending not in MEMBERLIKE_TLDS
+    return is_in_prose and bool(_HOST_TOPIC.search(text[max(0, start - 80) : end + 40].lower()))
 
 
 def _read_file_name(text: str, start: int, end: int) -> Mention:
@@ -166,7 +176,7 @@ def _read_file_name(text: str, start: int, end: int) -> Mention:
 def _earlier_part(lead: str, last_word: str, tail: str) -> str:
     """A name holds spaces if it is quoted, or is a document's title set apart from the prose."""
     if _CLOSING_QUOTE.match(tail) and (quoted := _OPENING_QUOTE.search(lead)):
-        return "" if "\n\n" in quoted[1] or _COMMAND.match(quoted[1]) else quoted[1]
+        return "" if "\n\n" in quoted[1] or _NOT_A_TITLE.match(quoted[1]) else quoted[1]
     if prefix := _HIDING_PREFIX.search(lead[-4:]):
         return prefix[0]
     if not lead.endswith(" ") or last_word.rpartition(".")[2].lower() not in LURE_EXTENSIONS:
@@ -178,7 +188,8 @@ def _earlier_part(lead: str, last_word: str, tail: str) -> str:
     is_fragment = stem.isdigit() or stem in LURE_EXTENSIONS  # `Budget 2024.xls`, `Budget pdf.scr`
     if title := _TITLE_WORDS.search(lead) if is_fragment or not last_word.islower() else None:
         words = title[0].lower().split()
-        is_label = words[0] in STOP_WORDS or words[-1] in STOP_WORDS or words[-1] in EXTENSIONS
-        if not is_label and _TITLE_OPENING.search(lead[: title.start()]):
-            return title[0]
+        is_prose = words[0] in STOP_WORDS or words[-1] in STOP_WORDS
+        if not is_prose and _TITLE_OPENING.search(lead[: title.start()]):
+            has_type_label = words[0] in EXTENSIONS  # `ZIP Annual Budget.zip`
+            return title[0].partition(" ")[2] if has_type_label else title[0]
     return ""

@@ -19,9 +19,11 @@ _BRACKETED = re.compile(
     re.VERBOSE,
 )
 _HALF_CLOSED = re.compile(r"\.\](?<=[a-z0-9]\.\])(?=[a-z0-9])")
-_ESCAPED_DOT = re.compile(
-    r"\\\.(?<=\w\\\.)(?=(?:[\w-]{1,63}+\\\.){0,8}(?:com|net|org|info|biz|ru|xyz|top|\d{1,3})\b)"
+_ESCAPED = re.compile(
+    r"\\(?<=\w\\)(?:_|\."
+    r"(?=(?:[\w-]{1,63}+\\\.){0,8}(?:com|net|org|info|biz|ru|xyz|top|\d{1,3})\b))"
 )
+_IN_A_PATH = re.compile(r"\\(?![._])|%[A-Za-z]{3,}%|[$~]|\b[A-Za-z]:\\")
 _SPELT_DOT = re.compile(r" DOT (?<=\w DOT )(?=\w)")
 _SPELT_AT = re.compile(r" AT (?<=\w AT )(?=[\w-]++(?: DOT |\[\.\]))")
 _TYPOGRAPHIC = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff\u2010\u2011\u2024\uff0e\u00a0]")
@@ -81,10 +83,9 @@ def _edits(text: str) -> Iterator[Edit]:
     for pattern, plain in (_HALF_CLOSED, "."), (_SPELT_DOT, "."), (_SPELT_AT, "@"):
         for match in pattern.finditer(text):
             yield *match.span(), plain, True
-    for match in _ESCAPED_DOT.finditer(text):
-        word = before(text, match.start(), 80).split()[-1]
-        if not re.search(r"\\(?!\.)|[%~$]|\b[A-Za-z]:\\", word):  # Else a path to a dot file.
-            yield *match.span(), ".", True
+    for match in _ESCAPED.finditer(text):  # `evil\.com` is defanged; `HKEY\_USERS` is Markdown.
+        if not _IN_A_PATH.search(before(text, match.start(), 80).split()[-1]):
+            yield *match.span(), match[0][1], match[0][1] == "."
     if not text.isascii():
         for match in _TYPOGRAPHIC.finditer(text):
             yield *match.span(), _PLAIN.get(match[0], ""), False

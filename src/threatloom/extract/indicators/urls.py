@@ -17,7 +17,7 @@ _REST_OF_HOST = re.compile(rf"([.-]?)[ \n](\.?{NAME})")
 _PORT = re.compile(r":\d{1,5}(?!\w)")
 _PATH = re.compile(
     r"""(?:[^\s"<>“”‘’'`|\\()\[\]{}…,;\u2e80-\u303f\uff00-\uffef]++
-      | [,;](?!\s|h[tx]{2}p|$) | '(?=\w) | \\(?=_)
+      | [,;](?!\s|h[tx]{2}p|$) | '(?=\w)
       | \([^\s()]{0,200}\) | \[[\w =.-]{0,60}\](?!\() | \{[^{}\n]{0,60}\} | <[\w -]{1,40}>(?<!<br>)
     )*+""",
     re.VERBOSE,
@@ -84,7 +84,7 @@ def _read_tail(view: Refanged, start: int) -> tuple[str, int]:
     tail = whole.rstrip(".,:;!?*")
     if footnotes := _FOOTNOTES.search(tail[-46:]):
         tail = tail[: -len(footnotes[0])].rstrip(".,")
-    return tail.replace("\\", ""), end - (len(whole) - len(tail))
+    return tail, end - (len(whole) - len(tail))
 
 
 def _is_wrapped(view: Refanged, path: str, end: int) -> bool:

@@ -125,6 +125,7 @@ def test_grounding_keeps_the_reports_spelling(catalog):
         ("The Dukes", "The Dukes"),
         ("Acme Inc.", "Acme Inc."),
         (".NET", ".NET"),
+        ('Acme "Labs"', 'Acme "Labs"'),
         ("Acme (Europe)", "Acme (Europe)"),
     ],
 )

@@ -50,13 +50,9 @@ class Context:
                 return span.start + offset
         return None
 
-    def shared_sentence(self, *node_ids: str) -> Span | None:
-        """The first sentence that mentions all of these nodes."""
-        holders = (
-            {bisect_right(self._sentence_starts, span.start) - 1 for span in self.nodes[n].evidence}
-            for n in node_ids
-        )
-        if shared := set.intersection(*holders) - {-1}:
+    def shared_sentence(self, first: str, second: str) -> Span | None:
+        """The first sentence that mentions both nodes."""
+        if shared := (self._holders[first] & self._holders[second]) - {-1}:
             start, end = self._sentences[min(shared)]
             return Span(start=start, end=end)
         return None
@@ -66,5 +62,10 @@ class Context:
         return split_sentences(self.report.text)
 
     @cached_property
-    def _sentence_starts(self) -> list[int]:
-        return [start for start, _ in self._sentences]
+    def _holders(self) -> dict[str, set[int]]:
+        """The numbers of the sentences that mention each node."""
+        starts = [start for start, _ in self._sentences]
+        return {
+            node_id: {bisect_right(starts, span.start) - 1 for span in node.evidence}
+            for node_id, node in self.nodes.items()
+        }

@@ -49,7 +49,8 @@ def untidy_name(entity: Entity, context: Context) -> Finding | None:
     name = _ARTICLE.sub("", name).strip(_EDGE_PUNCTUATION)
     if name.count(".") == 1 and not name.endswith(("Inc.", "Ltd.", "Co.", "Corp.")):
         name = name.removesuffix(".")
-    if not name_key(name):
+    is_half_quoted = sum(map(name.count, '"“”')) % 2
+    if is_half_quoted or not name_key(name):
         return None
     return repair(entity, "an article or stray punctuation is no part of a name", name=name)
 

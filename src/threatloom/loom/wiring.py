@@ -16,6 +16,7 @@ from threatloom.store import Store
 if TYPE_CHECKING:
     from threatloom.engines.embedded import EmbeddedEngine
     from threatloom.extract.engine import Extractor
+    from threatloom.verify.engine import Answerer, ClaimJudge, ClaimReader
 
 
 class Wiring:
@@ -75,3 +76,20 @@ class Wiring:
     @cached_property
     def consolidator(self) -> Consolidator:
         return Consolidator(self.catalog, self.merge_judge)
+
+    @cached_property
+    def claim_reader(self) -> "ClaimReader":
+        from threatloom.verify.reader import RuleReader
+
+        return RuleReader(self.catalog)
+
+    @cached_property
+    def claim_judge(self) -> "ClaimJudge":
+        from threatloom.engines.embedded.entailment import EntailmentJudge
+
+        return EntailmentJudge(self.settings.weights)
+
+    @cached_property
+    def answerer(self) -> "Answerer | None":
+        """Without one, a question is answered with passages and graph facts."""
+        return None

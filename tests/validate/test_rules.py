@@ -153,6 +153,7 @@ def test_a_relation_between_two_references_survives_with_less_confidence(catalog
     [
         (edge("Cozy Bear", "exploits", "hospitals", 0), ("Cozy Bear", "targets", "hospitals")),
         (edge("Acme", "targets", "Frost Heron", 2), ("Frost Heron", "targets", "Acme")),
+        (edge("SNOWCAT", "uses", "hospitals", 0), ("SNOWCAT", "associated_with", "hospitals")),
         (edge("SNOWCAT", "uses", "Cozy Bear", 0), ("Cozy Bear", "uses", "SNOWCAT")),
         (
             edge("Cozy Bear", "alias_of", "Frost Heron", 0, phrase="overlaps with"),

@@ -3,7 +3,7 @@
 import re
 
 from threatloom.catalog import Catalog, Known, name_key
-from threatloom.catalog.entries import ATTACK
+from threatloom.catalog.entries import ATTACK, PLACES
 from threatloom.model.graph import Entity, Indicator, Node, Technique
 from threatloom.model.ontology import EntityType
 from threatloom.model.references import is_placeholder, is_pronoun
@@ -75,7 +75,11 @@ def mistyped_entity(entity: Entity, context: Context) -> Finding | None:
     actual = matches[0].type
     if entity.type != "other" and entity.type not in _MISTAKEN_FOR.get(actual, ()):
         return None
-    if any(known.type in _akin(entity.type) for known in context.catalog.lookup(entity.name)):
+    entries = context.catalog.lookup(entity.name)
+    if any(known.type in _akin(entity.type) for known in entries):
+        return None
+    # Other lists of actors also hold campaigns and malware, so they cannot overrule an engine.
+    if entity.type != "other" and not any(known.source in (ATTACK, PLACES) for known in entries):
         return None
     return repair(entity, f"the catalogue has {entity.name} as a {actual}", type=actual)
 

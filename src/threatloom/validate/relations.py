@@ -19,6 +19,7 @@ _NEAREST: Mapping[RelationType, tuple[RelationType, ...]] = {
 }
 # Either end of these could be the doer, so only the sentence can show that they are reversed.
 _ACTIONS = frozenset({"uses", "targets", "exploits", "delivers", "drops", "communicates_with"})
+_ADVERSARIES = frozenset({"threat_actor", "campaign", "malware", "tool"})
 _PASSIVE = re.compile(
     r"\bby\b|\w(?:ed|en|ilt) (?:in|via|through|with)\b|\b(?:victim|target)s? of\b"
 )
@@ -36,7 +37,12 @@ def reversed_relation(relation: Relation, context: Context) -> Finding | None:
     subject, target = context.nodes[relation.subject].type, context.nodes[relation.object].type
     if allows(subject, relation.relation, target) or not allows(target, relation.relation, subject):
         return None
-    if relation.relation in _ACTIONS and _reads_forward(relation, context):
+    # A wrong swap accuses a bystander, such as the agency that reported the malware.
+    if relation.relation == "attributed_to" and subject == "organization":
+        return None
+    if relation.relation in _ACTIONS and (
+        target not in _ADVERSARIES or _reads_forward(relation, context)
+    ):
         return None
     return repair(
         relation, "its ends were swapped", subject=relation.object, object=relation.subject

@@ -1,6 +1,7 @@
 """The Python API: the one place that wires stages, engine and store."""
 
 from threatloom.loom.auditing import Auditing
+from threatloom.loom.browsing import Browsing
 from threatloom.loom.exchange import Exchange
 from threatloom.loom.intake import Intake, Overrides
 from threatloom.loom.review import Review
@@ -9,7 +10,7 @@ from threatloom.store import Scope
 __all__ = ["Loom", "Overrides", "Scope"]
 
 
-class Loom(Auditing, Intake, Review, Exchange):
+class Loom(Auditing, Browsing, Intake, Review, Exchange):
     """A store of reports and the engine that reads them. Each command is one call of this.
 
     with Loom("intel.db") as loom:

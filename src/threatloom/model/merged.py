@@ -5,6 +5,7 @@ from datetime import date
 from typing import Literal
 
 from threatloom.model.decision import FactAction
+from threatloom.model.defang import defang
 from threatloom.model.ontology import NodeType, RelationType, Role
 from threatloom.model.report import Frozen, Span, Tlp
 
@@ -30,6 +31,10 @@ class ReportInfo(Frozen):
     @property
     def label(self) -> str:
         return self.title or self.source
+
+    @property
+    def author(self) -> str:
+        return self.publisher or self.label
 
 
 class Quote(Span):
@@ -101,6 +106,23 @@ class MergedNode(MergedFact):
     title: str | None = None
     members: tuple[Member, ...] = ()
     merges: tuple[Link, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """The name for people: an indicator defanged, a technique with its id."""
+        is_technique = self.type == "technique"
+        return f"{self.id} {self.name}" if is_technique else defang(self.type, self.name)
+
+    def reasons(self) -> list[Link]:
+        """One merge for each name: a catalogue links every two of its names, which is too many."""
+        reached, chosen = {self.name}, []
+        waiting = sorted(
+            self.merges, key=lambda link: (link.signal != "analyst", not link.support, -link.score)
+        )
+        while link := next((x for x in waiting if len(reached.intersection(x.names)) == 1), None):
+            reached.update(link.names)
+            chosen.append(link)
+        return chosen + [link for link in waiting if link.names[0] == link.names[1]]
 
 
 class MergedEdge(MergedFact):

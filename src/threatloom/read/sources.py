@@ -65,10 +65,13 @@ def read_source(source: str) -> list[Report]:
         raise InputError(source, str(error)) from error
 
 
-def read_graphs(source: str) -> Iterator[ReportGraph | InputError]:
-    """The graphs that `extract --json` wrote. A bad line is an error, and the rest go on."""
+def read_graphs(source: str, data: bytes | None = None) -> Iterator[ReportGraph | InputError]:
+    """The graphs that `extract --json` wrote. A bad line is an error, and the rest go on.
+
+    Given its `data`, the source is not opened.
+    """
     try:
-        text = decode(_load(source, limits.GRAPH_FILE_BYTES))
+        text = decode(_load(source, limits.GRAPH_FILE_BYTES) if data is None else data)
     except Unreadable as error:
         yield InputError(source, str(error))
         return

@@ -14,17 +14,13 @@ _QUOTE_WIDTH = 220
 Reports = Mapping[str, ReportInfo]
 
 
-def label(node: MergedNode) -> str:
-    return f"{node.id} {node.name}" if node.type == "technique" else defang(node.type, node.name)
-
-
 def excerpt(support: Support, reports: Reports | None = None) -> Cell:
     """The first quote, and who wrote it."""
     if not support.evidence:
         return ""
     words = textwrap.shorten(quoted(support.evidence[0].text), _QUOTE_WIDTH, placeholder=" …")
     return styled(
-        f'"{words}" {_author(reports[support.report]) if reports else support.source}', "dim"
+        f'"{words}" {reports[support.report].author if reports else support.source}', "dim"
     )
 
 
@@ -43,7 +39,7 @@ def print_profile(profile: Profile, limit: int) -> None:
         node.tlp and f"TLP:{node.tlp.upper()}",
         f"id {node.id}",
     )
-    say(styled(label(node), "bold underline"), styled("  " + ", ".join(filter(None, facts)), "dim"))
+    say(styled(node.label, "bold underline"), styled("  " + ", ".join(filter(None, facts)), "dim"))
     say(f"{count(len(own), 'report')}, {count(node.sources, 'independent source')}.")
     dated = [report for report in own if report.published] or own
     ends = {"First": dated[0], "Last": dated[-1]} if len(dated) > 1 else {"In": dated[0]}
@@ -53,11 +49,11 @@ def print_profile(profile: Profile, limit: int) -> None:
     if node.aliases:
         users: dict[str, dict[str, None]] = {name: {} for name in (node.name, *node.aliases)}
         for member in node.members:
-            users.setdefault(member.name, {})[_author(reports[member.report])] = None
+            users.setdefault(member.name, {})[reports[member.report].author] = None
         section(
             "Names", [(name, _few(list(by)) or "given as an alias") for name, by in users.items()]
         )
-    section("Merged because", _link_rows(_spanning(node), reports))
+    section("Merged because", _link_rows(node.reasons(), reports))
     section("Related, not merged", _link_rows(graph.links, reports), limit)
 
     groups: dict[str, list[MergedEdge]] = defaultdict(list)
@@ -73,7 +69,7 @@ def print_profile(profile: Profile, limit: int) -> None:
         rows = [
             (
                 hedged(
-                    label(nodes[edge.object if edge.subject == node.id else edge.subject]),
+                    nodes[edge.object if edge.subject == node.id else edge.subject].label,
                     edge.hedge,
                 ),
                 count(edge.sources, "source"),
@@ -103,9 +99,7 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
         for profile in profiles:
             node, own = profile.node, _reports_of(profile)
             dated = [report for report in own if report.published] or own
-            first, last = (
-                f"{r.published or ''} {_author(r)}".strip() for r in (dated[0], dated[-1])
-            )
+            first, last = (f"{r.published or ''} {r.author}".strip() for r in (dated[0], dated[-1]))
             graph = profile.graph
             sure = {end for e in graph.relations if not e.hedge for end in (e.subject, e.object)}
             ties = [
@@ -114,7 +108,7 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
                 if e.id != node.id
             ]
             rows.append(
-                (label(node), str(node.sources), first, last, (node.tlp or "").upper(), _few(ties))
+                (node.label, str(node.sources), first, last, (node.tlp or "").upper(), _few(ties))
             )
         if not profiles:
             shown = defang(*indicator) if (indicator := parse_indicator(query)) else query
@@ -127,24 +121,8 @@ def _reports_of(profile: Profile) -> list[ReportInfo]:
     return [report for report in profile.graph.reports if report.id in own]
 
 
-def _author(report: ReportInfo) -> str:
-    return report.publisher or report.label
-
-
 def _few(items: Sequence[str], most: int = 4) -> str:
     return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
-
-
-def _spanning(node: MergedNode) -> list[Link]:
-    """One reason for each name: a catalogue links every two of its names, which is too many."""
-    reached, chosen = {node.name}, []
-    waiting = sorted(
-        node.merges, key=lambda link: (link.signal != "analyst", not link.support, -link.score)
-    )
-    while link := next((x for x in waiting if len(reached.intersection(x.names)) == 1), None):
-        reached.update(link.names)
-        chosen.append(link)
-    return chosen + [link for link in waiting if link.names[0] == link.names[1]]
 
 
 def _link_rows(links: Sequence[Link], reports: Reports) -> list[tuple[Cell, ...]]:

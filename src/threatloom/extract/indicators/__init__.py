@@ -9,11 +9,12 @@ from threatloom.extract.indicators.known import SYSTEM_FILES
 from threatloom.extract.indicators.mention import Mention
 from threatloom.extract.indicators.refang import Refanged
 from threatloom.extract.indicators.scan import scan
+from threatloom.model.defang import defang
 from threatloom.model.graph import Indicator, Record
 from threatloom.model.ontology import IndicatorType
-from threatloom.model.report import Report
+from threatloom.model.report import Report, Span
 
-__all__ = ["find_indicators", "parse_indicator"]
+__all__ = ["defang_text", "find_indicators", "locate_indicators", "parse_indicator"]
 
 _AFTER_VALUE = re.compile(r"\]?(?::\d{1,5}|/\d{1,2})?[/\\]?[.,;]?")
 
@@ -48,6 +49,25 @@ def parse_indicator(text: str) -> tuple[IndicatorType, str] | None:
         if is_whole and _AFTER_VALUE.fullmatch(view.text, mention.end):
             return mention.type, mention.value
     return None
+
+
+def locate_indicators(text: str) -> list[tuple[Span, IndicatorType, str]]:
+    """Everything that has an indicator's shape, benign or not, with its canonical value."""
+    view = Refanged(text)
+    placed = ((view.origin(mention.start, mention.end), mention) for mention in scan(view))
+    return [(Span(start=start, end=end), m.type, m.value) for (start, end), m in placed]
+
+
+def defang_text(text: str) -> str:
+    """Prose with each of its addresses defanged, and the rest as written."""
+    view, pieces, done = Refanged(text), [], 0
+    for mention in scan(view):
+        start, end = view.origin(mention.start, mention.end)
+        written = view.text[mention.start : mention.end]
+        if start >= done and (safe := defang(mention.type, written)) != written:
+            pieces += [text[done:start], safe]
+            done = end
+    return "".join([*pieces, text[done:]])
 
 
 def _by_value(mentions: list[Mention]) -> list[list[Mention]]:

@@ -1,0 +1,41 @@
+"""What a server needs: files that arrive as bytes, and look-ups that leave neighbours out."""
+
+from pathlib import PurePath
+
+from threatloom import read
+from threatloom.loom.intake import Intake, Overrides
+from threatloom.model.errors import InputError
+from threatloom.model.merged import MergedNode
+from threatloom.model.outcome import Failure, IngestSummary
+from threatloom.store import queue, view
+from threatloom.store.scope import EVERYTHING, Scope
+
+
+class Browsing(Intake):
+    def ingest_bytes(
+        self, data: bytes, name: str, overrides: Overrides | None = None
+    ) -> IngestSummary:
+        """Like `ingest`, for one file's content. `name` is never opened or fetched."""
+        done, errors = [], []
+        try:
+            is_graphs = PurePath(name).suffix.lower() == ".jsonl"
+            for item in read.read_graphs(name, data) if is_graphs else read.read_bytes(data, name):
+                if isinstance(item, InputError):
+                    errors.append(item)
+                else:
+                    done.append(self.add(item, overrides or Overrides()))
+        except InputError as error:
+            errors.append(error)
+        failures = tuple(Failure(source=error.source, cause=error.cause) for error in errors)
+        return IngestSummary(reports=tuple(done), failures=failures)
+
+    def named(self, name: str, scope: Scope = EVERYTHING) -> list[MergedNode]:
+        """The nodes that `show` would profile, without their edges."""
+        with self.store.read() as db:
+            ids = self._find(db, name, scope)
+            nodes = view.around(db, ids, scope, neighbours=False).nodes()
+        return [nodes[node] for node in ids]
+
+    def doubt_count(self) -> int:
+        with self.store.read() as db:
+            return len(queue.waiting(db))

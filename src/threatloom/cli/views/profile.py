@@ -8,7 +8,7 @@ from threatloom.cli.terminal import Cell, count, quoted, say, styled, table
 from threatloom.cli.views.report import byline, hedged, section
 from threatloom.extract.indicators import parse_indicator
 from threatloom.model.defang import defang
-from threatloom.model.merged import Link, MergedEdge, MergedNode, Profile, ReportInfo, Support
+from threatloom.model.merged import Link, MergedEdge, Profile, ReportInfo, Support
 
 _QUOTE_WIDTH = 220
 Reports = Mapping[str, ReportInfo]

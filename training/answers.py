@@ -3,6 +3,7 @@
 A sentence is {"span", "adversary", "techniques", "mentions", "takes_part", "relations"}.
 A mention is [start, end, type, role, kind], counted from the sentence's start; its kind is
 "name", "reference" or "phrase". A relation is [subject mention, name, object mention, hedged].
+"references" holds [mention, start, end]: where the report first spells the name that is meant.
 """
 
 import itertools
@@ -39,7 +40,7 @@ def occurrences(phrase: str, sentence: str) -> list[tuple[int, int]]:
 
 def declared(line: str) -> Names:
     match = _DECLARATION.fullmatch(line)
-    return {name: (TYPES[match[1]], match[2]) for name in items(match[3])} if match else {}
+    return dict.fromkeys(items(match[3]), (TYPES[match[1]], match[2])) if match else {}
 
 
 class Sentence:
@@ -47,6 +48,7 @@ class Sentence:
         self.text, self.names = text, names
         self.mentions: list[list] = []
         self.references: dict[str, str] = {}
+        self.meant: dict[int, str] = {}
         self.techniques: list[str] = []
         self.takes_part: list[int] = []
         self.relations: list[list] = []
@@ -79,7 +81,10 @@ class Sentence:
         if meant not in TYPES and meant not in self.names:
             raise AnswerError(f"'{meant}' is neither declared nor a type")
         self.references[words] = TYPES.get(meant) or self.names[meant][0]
-        self.find(words)
+        if self.references[words] == "indicator" and meant.startswith("CVE"):
+            self.references[words] = "vulnerability"
+        for mention in self.find(words) if meant in self.names else []:
+            self.meant[mention] = meant
 
     def relate(self, part: str) -> None:
         pieces = [piece.strip() for piece in part.split(" > ")]
@@ -141,6 +146,11 @@ def parse_answer(text: str, spans: list, answer: str, faults: list[AnswerError])
                 "adversary": number in listed["adversary"] or bool(sentence.techniques),
                 "techniques": sentence.techniques,
                 "mentions": sentence.mentions,
+                "references": [
+                    [mention, text.find(name), text.find(name) + len(name)]
+                    for mention, name in sentence.meant.items()
+                    if name in text
+                ],
                 "takes_part": sorted(set(sentence.takes_part)),
                 "relations": sentence.relations,
             }

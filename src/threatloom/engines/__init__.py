@@ -1,0 +1,1 @@
+"""Engines propose candidates and judge questions; the stages decide."""

@@ -1,0 +1,28 @@
+"""The few numbers, fitted on held-out reports, that turn the network's scores into decisions."""
+
+from collections.abc import Mapping
+
+from threatloom.engines.embedded.network import sigmoid
+from threatloom.extract.engine import Thresholds
+from threatloom.model.report import Frozen
+
+Features = Mapping[str, float]
+
+
+def score(weights: Features, features: Features) -> float:
+    return sum(weights.get(name, 0.0) * value for name, value in features.items())
+
+
+def probability(weights: Features, features: Features) -> float:
+    return sigmoid(score(weights, features))
+
+
+class Calibration(Frozen):
+    """Each mapping holds the weights of a logistic model, by feature name."""
+
+    entity: dict[str, float]
+    reference: dict[str, float]
+    technique: dict[str, float]
+    relation: dict[str, float]
+    thresholds: Thresholds
+    least_relation: float

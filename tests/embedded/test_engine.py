@@ -1,0 +1,86 @@
+"""The shipped weights, on invented names that no catalogue or training set holds."""
+
+import pytest
+
+from threatloom import Loom
+from threatloom.model.errors import ThreatloomError
+from threatloom.model.report import Report
+
+STORY = (
+    "Vexmoor Jackal (aka TA7731) is an espionage group that targets banks in Portugal and Chile. "
+    "The group sent phishing emails with a malicious attachment to deliver the Grelvin backdoor. "
+    "Grelvin logs keystrokes and takes screenshots. "
+    "The Quillback loader was also used by Vexmoor Jackal.\n\n"
+    "Administrators should enable multi-factor authentication and keep offline backups."
+)
+
+
+@pytest.fixture(scope="module")
+def shared_loom():
+    return Loom()
+
+
+@pytest.fixture(scope="module")
+def graph(shared_loom):
+    return shared_loom.graph_of(Report(source="story", text=STORY))
+
+
+def triples(graph):
+    nodes = graph.nodes()
+    return {(nodes[r.subject].name, r.relation, nodes[r.object].name) for r in graph.relations}
+
+
+def test_it_finds_and_types_unknown_names(graph):
+    assert {(entity.name, entity.type) for entity in graph.entities} >= {
+        ("Vexmoor Jackal", "threat_actor"),
+        ("TA7731", "threat_actor"),
+        ("Grelvin", "malware"),
+        ("Quillback", "malware"),
+        ("Portugal", "location"),
+    }
+
+
+def test_it_splits_lists_resolves_references_and_turns_passives(graph):
+    assert triples(graph) >= {
+        ("Vexmoor Jackal", "alias_of", "TA7731"),
+        ("Vexmoor Jackal", "targets", "Portugal"),
+        ("Vexmoor Jackal", "targets", "Chile"),
+        ("Vexmoor Jackal", "delivers", "Grelvin"),
+        ("Vexmoor Jackal", "uses", "Quillback"),
+    }
+
+
+def test_techniques_come_from_behaviour_and_not_from_advice(graph):
+    assert {t.id for t in graph.techniques} >= {"T1566.001", "T1056.001", "T1113"}
+    quotes = [graph.report.quote(span) for t in graph.techniques for span in t.evidence]
+    assert not any("Administrators" in quote for quote in quotes)
+    nodes = graph.nodes()
+    assert ("Grelvin", "T1113") in {(nodes[a.node].name, a.technique) for a in graph.attachments}
+
+
+def test_a_graph_does_not_depend_on_what_was_read_before(shared_loom, graph):
+    shared_loom.graph_of(Report(source="other", text="Another group wiped disks in Peru. " * 9))
+    assert shared_loom.graph_of(graph.report) == graph
+
+
+def test_a_paraphrase_is_embedded_nearer_than_another_subject(shared_loom):
+    texts = ["It steals passwords.", "The malware harvests credentials.", "Ports closed in May."]
+    first, paraphrase, other = shared_loom.embedded.embed(texts)
+    assert first @ paraphrase > first @ other + 0.2
+
+
+@pytest.mark.parametrize("text", ["x", "[SEP] [PAD] [CLS] ran it all", "ab " * 5000, "(" * 2000])
+def test_odd_text_gives_spans_inside_it(shared_loom, text):
+    graph = shared_loom.graph_of(Report(source="odd", text=text))
+    spans = [span for node in graph.nodes().values() for span in node.evidence]
+    assert all(0 <= span.start < span.end <= len(text) for span in spans)
+
+
+def test_a_report_in_another_language_is_said_to_be(shared_loom):
+    text = "Die Angreifer haben über mehrere Wochen Zugangsdaten der Mitarbeiter gestohlen. " * 9
+    assert "not in English" in shared_loom.graph_of(Report(source="de", text=text)).warnings[0]
+
+
+def test_a_folder_without_weights_is_named(tmp_path):
+    with pytest.raises(ThreatloomError, match="holds no Threatloom weights"):
+        Loom(weights=tmp_path).graph_of(Report(source="t", text=STORY))

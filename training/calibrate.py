@@ -1,0 +1,120 @@
+"""Fit the engine's logistic models on reports that the network was not trained on."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from threatloom.catalog import Catalog
+from threatloom.engines.embedded import EmbeddedEngine
+from threatloom.engines.embedded.calibration import Calibration, Features
+from threatloom.engines.embedded.reading import EmbeddedReading
+from threatloom.engines.embedded.techniques import technique_features
+from threatloom.extract.draft import fold
+from threatloom.extract.engine import Thresholds
+from threatloom.extract.indicators import find_indicators
+from threatloom.extract.locator import Locator
+from training.corpus import is_development
+from training.gold import Gold, human_labelled, model_labelled, same_thing
+
+# Chosen for F1 on the development reports: see benchmarks/development.py.
+UNFITTED = Calibration(
+    entity={},
+    reference={},
+    technique={},
+    relation={},
+    thresholds=Thresholds(entity=0.35, indicator=0.0, technique=0.4, attachment=0.35),
+    least_relation=0.35,
+)
+Choice = tuple[list[Features], int]
+
+
+def fit(choices: list[Choice], shrink: float = 0.5) -> dict[str, float]:
+    """Weights under which each choice's right option is likeliest."""
+    names = sorted({name for options, _ in choices for option in options for name in option})
+    column = {name: n for n, name in enumerate(names)}
+    widest = max(len(options) for options, _ in choices)
+    cells = [
+        (row * widest + place, column[name], float(value))
+        for row, (options, _) in enumerate(choices)
+        for place, option in enumerate(options)
+        for name, value in option.items()
+    ]
+    places, columns, values = map(torch.tensor, zip(*cells, strict=True))
+    absent = torch.tensor([[n >= len(options) for n in range(widest)] for options, _ in choices])
+    right = torch.tensor([answer for _, answer in choices])
+    weights = torch.zeros(len(names), requires_grad=True)
+    optimizer = torch.optim.LBFGS([weights], max_iter=200, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        scores = torch.zeros(absent.numel()).index_add(0, places, weights[columns] * values)
+        scores = scores.view_as(absent).masked_fill(absent, -1e4)
+        total = torch.nn.functional.cross_entropy(scores, right, reduction="sum")
+        total = total + shrink * weights.square().sum()
+        total.backward()
+        return total
+
+    optimizer.step(loss)
+    fitted = zip(names, weights.tolist(), strict=True)
+    return {name: round(weight, 3) for name, weight in fitted if abs(weight) > 0.05}
+
+
+def yes_or_no(cases: Iterable[tuple[Features, bool]]) -> list[Choice]:
+    return [([{}, features], int(right)) for features, right in cases]
+
+
+def read(engine: EmbeddedEngine, golds: Iterable[Gold]) -> list[tuple[Gold, EmbeddedReading]]:
+    return [
+        (g, engine.read(g.report, Locator(g.report).sentences, find_indicators(g.report)[0]))
+        for g in golds
+    ]
+
+
+def reference_choices(gold: Gold, reading: EmbeddedReading) -> Iterable[Choice]:
+    for mention, candidates in reading.reference_candidates():
+        names = [fold(name) for name in candidates]
+        if (meant := gold.references.get(reading.spans[mention].end)) in names:
+            yield list(candidates.values()), names.index(meant)
+
+
+def relation_cases(gold: Gold, reading: EmbeddedReading) -> Iterable[tuple[Features, bool]]:
+    pairs = [pair for a, _, b in gold.relations for pair in ((a, b), (b, a))]
+    for stated in reading.statements():
+        subject, target = stated.subject.name, stated.object.name
+        yield (
+            stated.features,
+            any(same_thing(subject, a) and same_thing(target, b) for a, b in pairs),
+        )
+
+
+def technique_cases(gold: Gold, reading: EmbeddedReading) -> Iterable[tuple[Features, bool]]:
+    for technique, scores in reading.techniques.items():
+        if (label := gold.level(technique)) and label not in gold.report.text:
+            yield technique_features(technique, scores, reading.analyses), label in gold.wanted
+
+
+def calibrate(data: Path, folder: Path) -> None:
+    file = folder / "calibration.json"
+    file.write_text(UNFITTED.model_dump_json())
+    engine, labelled = EmbeddedEngine(Catalog.load(), folder), model_labelled(data)
+    held_out = read(engine, (g for g in labelled if is_development(g.report.source)))
+    whole = read(engine, (g for g in human_labelled(data) if is_development(g.report.source)))
+    # Where a name stands and how often does not depend on training, so seen reports serve too.
+    seen = read(engine, [g for g in labelled if not is_development(g.report.source)][::3])
+    calibration = UNFITTED
+
+    def refit(name: str, choices: list[Choice], shrink: float = 0.5) -> None:
+        nonlocal calibration
+        calibration = calibration.model_copy(update={name: fit(choices, shrink)})
+
+    def afresh(readings: list) -> list[tuple[Gold, EmbeddedReading]]:
+        return [(gold, replace(reading, calibration=calibration)) for gold, reading in readings]
+
+    names = [(gold, key, name) for gold, r in held_out for key, name in r.names.items()]
+    refit("entity", yes_or_no((n.features, (key, n.type) in g.entities) for g, key, n in names))
+    refit("reference", [c for pair in afresh(held_out + seen) for c in reference_choices(*pair)])
+    refit("relation", yes_or_no(c for pair in afresh(held_out) for c in relation_cases(*pair)))
+    refit("technique", yes_or_no(c for pair in held_out + whole for c in technique_cases(*pair)), 1)
+    file.write_text(calibration.model_dump_json(indent=1) + "\n")

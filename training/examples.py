@@ -1,0 +1,152 @@
+"""Every data set as one kind of example, and the mix of them that makes an epoch."""
+
+import json
+import random
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from threatloom.read.sentences import split_sentences
+from training.attack import Attack, load_attack
+from training.corpus import is_development, plain, texts, tram_reports
+
+LABELS = Path(__file__).parent / "labels"
+SOURCES = ("graph", "tram2", "annoctr", "attack")
+PROCEDURES_PER_TECHNIQUE = 14
+_SWAPPED = ("threat_actor", "malware", "organization")
+_UNNAMED = {
+    "threat_actor": ["The attackers", "The threat actor", "The group", "The adversary"],
+    "malware": ["The malware", "It", "The backdoor", "This implant", "The payload"],
+}
+
+
+@dataclass
+class Example:
+    """Only the `graph` source labels everything; the others label techniques."""
+
+    text: str
+    source: str
+    techniques: set[str]
+    mentions: list[list] = field(default_factory=list)
+    relations: list[list] = field(default_factory=list)
+    takes_part: list[int] = field(default_factory=list)
+    adversary: bool | None = None
+    report: str = ""
+
+
+def labelled_reports() -> list[dict]:
+    files = sorted(LABELS.glob("*.jsonl"))
+    return [json.loads(line) for file in files for line in file.read_text().splitlines()]
+
+
+def human_examples(data: Path) -> list[Example]:
+    attack = load_attack(data)
+    examples = [
+        Example(text, "tram2", attack.current(ids), report=name)
+        for name, report in tram_reports(data).items()
+        for text, ids in zip(report["cti_report"], report["label"], strict=True)
+    ]
+    table = json.loads((data / "annoctr/techniques_train_sentences.json").read_text())
+    for row, text in table["sentence"].items():
+        ids, name = attack.current(table["labels"][row]), f"annoctr/{table['document'][row]}"
+        examples.append(Example(plain(text), "annoctr", ids, report=name))
+    return examples
+
+
+def graph_examples(data: Path) -> list[Example]:
+    corpus, attack = texts(data), load_attack(data)
+    return [
+        Example(
+            corpus[report["report"]][slice(*sentence["span"])],
+            "graph",
+            attack.current(sentence["techniques"]),
+            sentence["mentions"],
+            sentence["relations"],
+            sentence["takes_part"],
+            sentence["adversary"],
+            report["report"],
+        )
+        for report in labelled_reports()
+        for sentence in report["sentences"]
+    ]
+
+
+def definition_examples(attack: Attack) -> list[Example]:
+    examples = []
+    for technique, facts in attack.techniques.items():
+        start, end = split_sentences(facts["definition"])[0]
+        examples.append(Example(facts["definition"][start:end], "attack", {technique}))
+        examples.append(Example(facts["name"], "attack", {technique}))
+    return examples
+
+
+def invent(name: str, other: str, chance: random.Random) -> str:
+    """Half of one real name and half of another: it looks like a name, and no list holds it."""
+    invented = name[: max(3, len(name) // 2)] + other[len(other) // 2 :]
+    return chance.choice([invented, invented, invented.upper(), invented.title()]).strip()
+
+
+def rewrite(example: Example, spellings: dict[str, str]) -> Example:
+    text, mentions, done = "", list(example.mentions), 0
+    for number, (start, end, *rest) in sorted(enumerate(mentions), key=lambda m: m[1][0]):
+        text += example.text[done:start]
+        spelling = spellings.get(example.text[start:end], example.text[start:end])
+        mentions[number] = [len(text), len(text) + len(spelling), *rest]
+        text, done = text + spelling, end
+    return replace(example, text=text + example.text[done:], mentions=mentions)
+
+
+class Mix:
+    """Draws each epoch afresh: rare techniques always, dull sentences only sometimes."""
+
+    def __init__(self, data: Path, seed: int) -> None:
+        self.chance = random.Random(seed)
+        self.attack = load_attack(data)
+        graphs = graph_examples(data)
+        self.development = [e for e in graphs if is_development(e.report)]
+        self.graphs = [e for e in graphs if not is_development(e.report)]
+        self.human = [e for e in human_examples(data) if not is_development(e.report)]
+        self.definitions = definition_examples(self.attack)
+        self.procedures = defaultdict(list)
+        for text, mentions, ids in self.attack.procedures:
+            if len(text) < 260:
+                self.procedures[ids[0]].append(Example(text, "attack", set(ids), mentions))
+        names = defaultdict(set, {kind: set(found) for kind, found in self.attack.names.items()})
+        for example in self.graphs:
+            for start, end, entity_type, _, kind in example.mentions:
+                if kind == "name":
+                    names[entity_type].add(example.text[start:end])
+        self.names = {entity_type: sorted(found) for entity_type, found in names.items()}
+
+    def epoch(self) -> list[Example]:
+        draw = self.chance.random
+        examples = [
+            self.renamed(e) if draw() < 0.35 else e
+            for e in self.graphs
+            if e.relations or e.techniques or draw() < (0.7 if e.mentions else 0.4)
+        ]
+        examples += [e for e in self.human if draw() < (0.6 if e.techniques else 0.04)]
+        examples += [e for e in self.definitions if draw() < 0.5]
+        for procedures in self.procedures.values():
+            count = min(len(procedures), PROCEDURES_PER_TECHNIQUE)
+            for example in self.chance.sample(procedures, count):
+                examples.append(self.renamed(example) if draw() < 0.5 else self.unnamed(example))
+        return examples
+
+    def renamed(self, example: Example) -> Example:
+        spellings = {}
+        for start, end, entity_type, _, kind in example.mentions:
+            if kind == "name" and entity_type in _SWAPPED:
+                name, other = self.chance.sample(self.names[entity_type], 2)
+                if entity_type != "organization" and self.chance.random() < 0.5:
+                    name = invent(name, other, self.chance)
+                spellings[example.text[start:end]] = name
+        return rewrite(example, spellings)
+
+    def unnamed(self, example: Example) -> Example:
+        spellings = {
+            example.text[start:end]: self.chance.choice(_UNNAMED[entity_type])
+            for start, end, entity_type, *_ in example.mentions
+            if start == 0 and entity_type in _UNNAMED
+        }
+        return replace(rewrite(example, spellings), mentions=[])

@@ -1,6 +1,5 @@
 """`export`."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -13,10 +12,12 @@ from threatloom.model.errors import ThreatloomError
 
 app = typer.Typer()
 
+_FORMATS = "json, stix, misp, navigator, csv, blocklist, graphml or neo4j."
+
 
 @app.command()
 def export(
-    format: Annotated[str, typer.Option("--format", "-f", metavar="F", help="json")] = "json",
+    format: Annotated[str, typer.Option("--format", "-f", metavar="F", help=_FORMATS)] = "json",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
     ] = None,
@@ -27,20 +28,48 @@ def export(
         typer.Option(metavar="NAME", help="Only this entity and its neighbours. Repeatable."),
     ] = None,
     max_tlp: MaxTlp = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--type",
+            metavar="TYPE",
+            help="blocklist: only these indicators, such as domain,ipv4 (default: addresses "
+            "and hashes).",
+        ),
+    ] = None,
+    max_age: Annotated[
+        int | None,
+        typer.Option(metavar="DAYS", min=0, help="blocklist: only those reported this recently."),
+    ] = None,
+    min_sources: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=1, help="blocklist: only those with N independent sources."),
+    ] = None,
+    domain: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MATRIX", help="navigator: enterprise, mobile or ics (default: the fullest)."
+        ),
+    ] = None,
 ) -> None:
     """Write the merged graph for other tools."""
+    from threatloom.cli.terminal import warn
+
+    format, path = format.lower(), None if output == Path("-") else output
+    if format == "neo4j" and not path and sys.stdout.isatty():
+        raise ThreatloomError("the neo4j format is a zip archive; name a file with -o")
     with options.open_loom(db) as loom:
-        content = loom.export(format, loom.scope(report or (), max_tlp), around=entity or ())
-        if output and output.resolve() == Path(loom.store.name).resolve():
-            raise ThreatloomError(f"{output} is the store itself")
-    if output is None:
-        sys.stdout.buffer.write(content)
-        return
-    partial = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        partial.write_bytes(content)
-        partial.replace(output)
-    except OSError as error:
-        raise ThreatloomError(f"{output}: {error.strerror}") from error
-    finally:
-        partial.unlink(missing_ok=True)
+        warnings = loom.export_to(
+            path or sys.stdout.buffer,
+            format,
+            loom.scope(report or (), max_tlp),
+            around=entity or (),
+            types=[
+                kind for listed in types or () for kind in listed.lower().replace(",", " ").split()
+            ],
+            max_age=max_age,
+            min_sources=min_sources,
+            domain=domain,
+        )
+    for warning in warnings:
+        warn(warning)

@@ -1,17 +1,13 @@
 """The merged graph in other tools' formats."""
 
 from importlib import import_module
+from typing import IO
 
-from threatloom.catalog import Catalog
-from threatloom.model.errors import ThreatloomError
-from threatloom.model.merged import MergedGraph
+from threatloom.export.formats import FORMATS, Format
+from threatloom.export.job import Filters, Graph, Job
 
-FORMATS = {"json": "native"}
-"""A format's name, and the module of this package whose `render` writes it."""
+__all__ = ["FORMATS", "Filters", "Format", "Graph", "Job", "write"]
 
 
-def render(graph: MergedGraph, format: str, catalog: Catalog) -> bytes:
-    if format not in FORMATS:
-        raise ThreatloomError(f"there is no format {format}; choose from {', '.join(FORMATS)}")
-    content: bytes = import_module(f"{__name__}.{FORMATS[format]}").render(graph, catalog)
-    return content
+def write(job: Job, format: str, out: IO[bytes]) -> None:
+    import_module(f"{__name__}.{FORMATS[format].module}").write(job, out)

@@ -1,8 +1,14 @@
 """The merged graph as it is, in JSON."""
 
-from threatloom.catalog import Catalog
+from typing import IO
+
+from threatloom.export.job import Job
+from threatloom.export.streaming import write_array
 from threatloom.model.merged import MergedGraph
 
 
-def render(graph: MergedGraph, catalog: Catalog) -> bytes:
-    return graph.model_dump_json().encode() + b"\n"
+def write(job: Job, out: IO[bytes]) -> None:
+    for position, part in enumerate(MergedGraph.model_fields):
+        out.write(f'{"," if position else "{"}"{part}":'.encode())
+        write_array(getattr(job.graph, part), out)
+    out.write(b"}\n")

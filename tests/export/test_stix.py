@@ -43,7 +43,7 @@ def assert_valid(content):
     results = stix2validator.validate_parsed_json(json.loads(content))
     assert [str(error) for error in results.errors] == []
     # UUIDv5 ids, pairs that only OpenCTI has, links without hashes, and open vocabularies.
-    allowed = ("{103}", "{202}", "{302}", "{219}")
+    allowed = ("{103}", "{202}", "{302}", "{223}")
     assert [w for w in results.warnings if not any(code in w for code in allowed)] == []
     stix2.parse(bundle, allow_custom=False)
     ids = [item["id"] for item in bundle["objects"]]
@@ -76,6 +76,19 @@ def test_every_type_relation_and_marking_is_valid(loom):
         if "created" not in item:
             fields = {key: value for key, value in item.items() if key != "id"}
             assert stix2.parse(fields, version="2.1").id == item["id"]
+
+
+def test_an_address_that_the_schemas_refuse_is_still_an_indicator(loom):
+    odd = {
+        "domain": ["_c2.wick_relay.net", "ab--c.wick-relay.net"],
+        "email": "o'moth@wick-relay.net",
+        "url": "http://wick-relay.net:<port>/a",
+    }
+    calls = [("Wickfire", "communicates_with", "_c2.wick_relay.net")]
+    loom.add(graph("Wickfire has odd addresses.", malware="Wickfire", relations=calls, **odd))
+    assert_valid(loom.export("stix"))
+    assert len(objects(loom, kind="indicator")) == 4
+    assert [r["relationship_type"] for r in objects(loom, kind="relationship")] == ["indicates"]
 
 
 def test_ids_outlast_further_reports(woven):

@@ -13,7 +13,8 @@ DETECTABLE = ("ipv4", "ipv6", "domain", "url", "email", "md5", "sha1", "sha256",
 
 def write(job: Job, out: IO[bytes]) -> None:
     wanted, today = job.filters, date.today()
-    values, markings, undated = {}, set(), 0
+    values: dict[str, None] = {}
+    markings, undated = set(), 0
     for node in job.graph.iocs:
         if node.type not in (wanted.types or DETECTABLE):
             continue

@@ -30,8 +30,8 @@ def write(job: Job, out: IO[bytes]) -> None:
         cells[domain][node.id] = _cell(node, hedges[node.id], job)
         markings[domain].add(node.tlp)
 
-    fullest = max(cells, key=lambda d: (len(cells[d]), d == "enterprise"), default="enterprise")
-    domain = job.filters.domain or fullest
+    matrices: tuple[Domain, ...] = ("enterprise", *cells)
+    domain = job.filters.domain or max(matrices, key=lambda matrix: len(cells.get(matrix, ())))
     shown = cells.pop(domain, {})
     job.warnings += [
         f"a layer shows one matrix; --domain {other} exports the {len(rest)} left out"

@@ -18,7 +18,8 @@ _README = """Unzip, stop the database, and run:
 neo4j-admin database import full threatloom --nodes=reports.csv --nodes=nodes.csv \\
     --relationships=mentions.csv --relationships=relationships.csv
 """
-_FAMILIES = dict.fromkeys(ENTITY_TYPES, "Entity;") | dict.fromkeys(INDICATOR_TYPES, "Indicator;")
+_FAMILIES: dict[str, str] = dict.fromkeys(ENTITY_TYPES, "Entity;")
+_FAMILIES |= dict.fromkeys(INDICATOR_TYPES, "Indicator;")
 
 
 def write(job: Job, out: IO[bytes]) -> None:

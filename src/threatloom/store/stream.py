@@ -66,7 +66,7 @@ class Stream(_Assembly):
                 kind, spelling = cluster.type, cluster.name
             order.append((kind, spelling.casefold(), self._id(key), key, size))
         order.sort()
-        rows = select(mentions.c["name_id", "type", "member"])
+        rows = select(name, mentions.c.type, mentions.c.member)
         rows = self._scope.restrict(rows, mentions.c.report_id)
         for page in self._pages((key, size) for *_, key, size in order):
             members, kinds = defaultdict(list), {}
@@ -80,7 +80,7 @@ class Stream(_Assembly):
         sizes = select(edges.c.subject, func.count()).where(wanted).group_by(edges.c.subject)
         counted = self._db.execute(self._scope.restrict(sizes, edges.c.report_id))
         order = sorted((self._id(key), key, size) for key, size in counted)
-        rows = select(edges.c["subject", "relation", "object", "assertion"]).where(wanted)
+        rows = select(*edges.c["subject", "relation", "object", "assertion"]).where(wanted)
         rows = self._scope.restrict(rows, edges.c.report_id)
         for page in self._pages((key, size) for _, key, size in order):
             stated = defaultdict(list)

@@ -42,22 +42,22 @@ class Bundle:
     def _node(self, node: MergedNode) -> Iterator[Json]:
         if node.type in entities.TYPES:
             yield (item := self._entities.convert(node))
-            end = End(node.name, item["id"])
+            end = End(item["id"])
         elif node.type in DETECTABLE:
-            (observable,) = observables(node.type, node.name)
-            yield _marked(observable, node.tlp)
-            end = End(node.name, observable["id"], identifier("indicator", node.id))
+            found, indicator = observables(node.type, node.name), identifier("indicator", node.id)
+            yield from (_marked(item, node.tlp) for item in found)
+            end = End(found[0]["id"] if found else indicator, indicator)
             yield from self._indicator(node, end)
         elif node.type in INDICATOR_TYPES:
             for item in observables(node.type, node.name):
                 _, tlp = self._recurring.get(item["id"], (item, None))
                 self._recurring[item["id"]] = item, strictest((tlp, node.tlp))
-            end = End(node.name, item["id"])
+            end = End(item["id"])
         else:
-            end = End(node.name)
+            end = End()
         self._ends[node.id] = end
         if end.ref:
-            refs = list(filter(None, (end.ref, end.indicator)))
+            refs = list(dict.fromkeys(filter(None, end)))
             yield from self._notes(node.id, refs, node.members)
 
     def _indicator(self, node: MergedNode, end: End) -> Iterator[Json]:
@@ -69,6 +69,8 @@ class Bundle:
             valid_from=common.timestamp(node.first_reported),
             **detection(node.type, node.name),
         )
+        if end.ref == end.indicator:
+            return
         link = _relationship(end.indicator, "based-on", end.ref)
         yield (based_on := fact_object(identifier("relationship", node.id), node, **link))
         for member in node.members:

@@ -20,12 +20,22 @@ _VALUES = {
 }
 _HASHES = {"md5": "MD5", "sha1": "SHA-1", "sha256": "SHA-256", "sha512": "SHA-512"}
 _PATH = re.compile(r"(.*[\\/])(.*)", re.DOTALL)
+# Attackers use names that STIX's schemas refuse: `_` in a host, `<port>`, an apostrophe in mail.
+_HOST = r"(?:[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?\.?)++"
+_WELL_FORMED = {
+    "domain": re.compile(rf"(?!(?:.*\.)?(?!xn)[^.]{{2}}--){_HOST}"),
+    "email": re.compile(rf"[\w.+-]+@{_HOST}", re.ASCII),
+    "url": re.compile(r"[^/]+//(?:[^/?#@]*@)?(?:\[[0-9a-f:.]+\]|[^/?#:@\[]*)(?::\d*)?(?:[/?#].*)?"),
+}
 
 
 def observables(kind: str, value: str) -> list[Json]:
-    """The observable comes last, after the folder that it refers to."""
+    """The observable, after any folder that it refers to; or nothing, if STIX cannot hold it."""
+    value = uri(value) if kind == "url" else value
+    if kind in _WELL_FORMED and not _WELL_FORMED[kind].fullmatch(value):
+        return []
     if kind in _VALUES:
-        return [_observable(_VALUES[kind][0], value=uri(value) if kind == "url" else value)]
+        return [_observable(_VALUES[kind][0], value=value)]
     if kind in _HASHES:
         return [_observable("file", hashes={_HASHES[kind]: value})]
     if kind == "registry_key":

@@ -45,7 +45,6 @@ _NO_SIGN = ("targets", "exploits", "mitigated_by")
 class End(NamedTuple):
     """A node in the bundle. One that STIX has no type for has no `ref`."""
 
-    name: str
     ref: str = ""
     indicator: str = ""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from threatloom.catalog import Catalog
-from threatloom.consolidate.forms import CODE_NAMED, PROGRAMS, as_acronym, initials
+from threatloom.consolidate.forms import CODE_NAMED, PROGRAMS, Form, as_acronym
 from threatloom.consolidate.judge import (
     ACCEPTED,
     DOUBTFUL,
@@ -35,7 +35,7 @@ class Channels:
     def keys(self, name: Name) -> tuple[set[str], set[str]]:
         """The keys that a name is filed under, and those that its candidates are filed under.
 
-        Finding is mutual, and no key is shared by more names as the store grows in general.
+        Finding is mutual, and each key is narrow, so that few names share it.
         """
         form, kind = name.form, name.form.type
         shared = {f"={key}" for key in (form.key, form.base, *form.others)}
@@ -51,7 +51,7 @@ class Channels:
             rare = sorted(t for t in rare if self._rarity(t) >= _LEAST_RARITY)
             shared |= {f"{kind} does {a} {b}" for a, b in combinations(rare, 2)}
         # A short form finds its long forms and they find it, but they do not find each other.
-        short, long = set(), {f"{kind} {letters}" for letters in _abbreviations(form.words)}
+        short, long = set(), {f"{kind} {letters}" for letters in _abbreviations(form)}
         if letters := as_acronym(form.words):
             short.add(f"{kind} {letters}")
         if kind in _WORDY and name.stems:
@@ -70,6 +70,8 @@ class Channels:
         proposed: list[tuple[Name, Name, Pair]] = []
         wordy = []
         for a, b in candidates:
+            if _differs_in_case(a, b):
+                continue
             found = [p for p in _by_rule(a, b) if p.signal in self.enabled | {"name", "namesake"}]
             settled += found
             if a.form.type != b.form.type or any(pair.verdict == "same" for pair in found):
@@ -111,12 +113,16 @@ class Channels:
         x, y = a.form, b.form
         if "acronym" in self.enabled:
             for short, long in ((x, y), (y, x)):
-                if (letters := as_acronym(short.words)) in _abbreviations(long.words):
-                    cover = 1 if letters in initials(long.words) else round(2 / 3, 2)
+                if (letters := as_acronym(short.words)) in _abbreviations(long):
+                    cover = 1 if letters in long.initials else round(2 / 3, 2)
                     return _pair(a, b, "acronym", "one is the other's initials", cover)
-        if "character" in self.enabled and x.type in SPELT_ALIKE and same_numbers(x.base, y.base):
-            if score := spelling_score(x.type, x.base, y.base):
-                return _pair(a, b, "character", "spelt alike", score)
+        is_comparable = x.type in SPELT_ALIKE and same_numbers(x.base, y.base)
+        if (
+            "character" in self.enabled
+            and is_comparable
+            and (score := spelling_score(x.type, x.base, y.base))
+        ):
+            return _pair(a, b, "character", "spelt alike", score)
         return None
 
     def _behave_alike(self, a: Name, b: Name) -> Pair | None:
@@ -149,7 +155,7 @@ def _by_rule(a: Name, b: Name) -> Iterator[Pair]:
     if x.key == y.key:
         yield _pair(a, b, "name", "the same but for case and punctuation")
         return
-    if {x.base, *x.others} & {y.base, *y.others} and not _differs_in_case(a, b):
+    if {x.base, *x.others} & {y.base, *y.others}:
         yield _pair(a, b, "descriptor", "the same name with a descriptor, version or maker")
     p, q = a.standing, b.standing
     if p.settled and q.settled and p.settled.key == q.settled.key:
@@ -159,7 +165,7 @@ def _by_rule(a: Name, b: Name) -> Iterator[Pair]:
     for one, other in ((p, q), (q, p)):
         if disputed := [i for i in one.disputed if other.settled and i.key == other.settled.key]:
             listing = f"{disputed[0].source} ({disputed[0].listed_as})"
-            reason = f"listed together by {listing}, but the catalogues give a name to more than one thing"
+            reason = f"listed together by {listing}, but that is disputed or ambiguous"
             yield _pair(a, b, "catalog", reason, 0.5, "related" if one.settled else "doubtful")
             return
 
@@ -167,7 +173,8 @@ def _by_rule(a: Name, b: Name) -> Iterator[Pair]:
 def _differs_in_case(a: Name, b: Name) -> bool:
     """Short product names are told apart by case alone: Cisco's IOS is not iOS."""
     x, y = a.form, b.form
-    return x.type == "software" and x.base == y.base and len(x.base) <= 3 and x.words != y.words
+    is_short_product = x.type == y.type == "software" and x.base == y.base and len(x.base) <= 3
+    return is_short_product and x.key != y.key and x.words != y.words
 
 
 def _share_words(a: Name, b: Name) -> bool:
@@ -177,9 +184,9 @@ def _share_words(a: Name, b: Name) -> bool:
     return is_near and a.form.type in _WORDY and same_numbers(a.form.base, b.form.base)
 
 
-def _abbreviations(words: Sequence[str]) -> set[str]:
+def _abbreviations(form: Form) -> set[str]:
     """Initials, and long ones less their first or last letter."""
-    whole = initials(words)
+    whole = set(form.initials)
     return whole | {
         part for letters in whole if len(letters) > 3 for part in (letters[1:], letters[:-1])
     }

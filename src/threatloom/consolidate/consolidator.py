@@ -1,10 +1,11 @@
-"""Keeping clusters up to date as reports and decisions come and go, touching only what they affect."""
+"""Keeping clusters current as reports and decisions come and go, touching only what they affect."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from threatloom.catalog import Catalog
 from threatloom.consolidate import ledger
@@ -12,15 +13,16 @@ from threatloom.consolidate.channels import Channels
 from threatloom.consolidate.forms import Form, analyse
 from threatloom.consolidate.identity import Standing, standing
 from threatloom.consolidate.judge import CHANNELS, Channel, MergeJudge, Party
-from threatloom.consolidate.names import Name, Pair
+from threatloom.consolidate.names import Name, Outcome, Pair
 from threatloom.consolidate.resolution import Resolution
 from threatloom.consolidate.revision import revise
 from threatloom.consolidate.statements import REASONS, find_statements
-from threatloom.model.merged import Support
+from threatloom.model.decision import Decision
+from threatloom.model.merged import connected
 from threatloom.model.ontology import ENTITY_TYPES, EntityType
 from threatloom.store import decisions, facts, reports
 from threatloom.store.clusters import STATED_SIGNALS
-from threatloom.store.schema import names, statements
+from threatloom.store.schema import names
 from threatloom.store.sql import insert
 
 Spellings = Mapping[str, tuple[EntityType, str]]
@@ -36,42 +38,26 @@ class Consolidator:
 
     def weave(self, db: Connection, report_id: str) -> None:
         """Take in a stored report, or a change to it or to the decisions on it."""
-        graph, decided = revise(
-            reports.extracted_graph(db, report_id), decisions.on_report(db, report_id)
-        )
+        extracted = reports.extracted_graph(db, report_id)
+        graph, decided = revise(extracted, decisions.on_report(db, report_id))
         mentioned, stated = ledger.footprint(db, report_id)
         facts.write(db, graph, decided)
-        entities = [e for e in graph.entities if not facts.is_private(e, decided)]
-        spellings = {facts.name_id(e.type, e.name): (e.type, e.name) for e in entities}
-        rows, quote, report = {}, facts.Quoter(graph.report.text), graph.report
-        barred = {e.name.casefold() for e in graph.entities if decided.get(e.id) == "detach"}
-        barred |= {
-            str(r.before.get("name")).casefold()
-            for r in graph.rejected
-            if r.rule == "analyst" and r.before
-        }
-        for statement in (
-            find_statements(graph, entities) if "stated" in self._channels.enabled else ()
-        ):
-            ends = {facts.name_id(statement.type, n): (statement.type, n) for n in statement.names}
-            if len(ends) == 2 and not any(
-                i not in spellings and n.casefold() in barred for i, (_, n) in ends.items()
-            ):
-                spellings |= ends
-                support = Support(
-                    report=report_id, source=report.source, evidence=quote(statement.evidence)
-                )
-                rows.setdefault((min(ends), max(ends), statement.signal), support.model_dump_json())
-        db.execute(statements.delete().where(statements.c.report_id == report_id))
-        insert(
-            db,
-            statements,
-            (
-                {"a": a, "b": b, "signal": s, "report_id": report_id, "support": support}
-                for (a, b, s), support in rows.items()
-            ),
-        )
-        self._refresh(db, mentioned | spellings.keys(), stated | rows.keys(), spellings)
+        entities = [entity for entity in graph.entities if not facts.is_private(entity, decided)]
+        named = [(entity.type, entity.name) for entity in entities]
+        said = []
+        if "stated" in self._channels.enabled:
+            # A name that an analyst rejected or detached must not come back as a bare alias.
+            barred = {entity.name.casefold() for entity in (*extracted.entities, *graph.entities)}
+            barred -= {entity.name.casefold() for entity in entities}
+            said = [
+                s
+                for s in find_statements(graph, entities)
+                if barred.isdisjoint(map(str.casefold, s.names))
+            ]
+        named += [(statement.type, name) for statement in said for name in statement.names]
+        spellings = {facts.name_id(*name): name for name in named}
+        stated |= ledger.replace_statements(db, graph.report, said)
+        self._refresh(db, mentioned | spellings.keys(), stated, spellings)
 
     def remove(self, db: Connection, report_id: str) -> None:
         mentioned, stated = ledger.footprint(db, report_id)
@@ -102,37 +88,29 @@ class Consolidator:
     def resolve(self, db: Connection, seeds: Iterable[str]) -> None:
         """Cluster anew the components that hold these names."""
         ruled = decisions.on_names(db)
-        together = defaultdict(set)
-        for decision in ruled:
-            about = {name for side in decision.sides or () for name in side}
-            for name in about:
-                together[name] |= about
-        reached: set[str] = set()
-        stored: dict[Pair, tuple[str, str | None]] = {}
-        frontier = set(seeds)
-        while frontier:
-            reached |= frontier
-            found = ledger.links_of(db, frontier)
-            stored |= found
-            frontier = {n for pair in found if pair.binds for n in pair[:2]}.union(
-                *(together[n] for n in frontier)
-            ) - reached
-        rows = ledger.name_rows(db, reached)
-        loaded = self._load(db, rows)
-        inner = [p for p in stored if p.a in loaded and p.b in loaded and p.signal != "analyst"]
-        resolution = Resolution(loaded, inner, ruled, self._judge, self._channels)
-        wanted = {
-            p: (p.verdict, None) for p in stored if p.signal != "analyst"
-        } | resolution.outcomes
+        components, stored = _components(db, seeds, ruled)
+        place = {name: number for number, members in enumerate(components) for name in members}
+        rows = ledger.name_rows(db, place)
+        inner = defaultdict(list)
+        wanted: dict[Pair, Outcome] = {}
+        for pair in stored:
+            if pair.signal != "analyst":
+                wanted[pair] = "related" if pair.verdict == "related" else "doubtful", None
+                if place.get(pair.a) == place.get(pair.b):
+                    inner[place[pair.a]].append(pair)
+        moved: dict[str, str] = {}
+        for number, members in enumerate(components):
+            loaded = {name: self._stored(rows[name]) for name in members if name in rows}
+            resolution = Resolution(loaded, inner[number], ruled, self._judge, self._channels)
+            wanted |= resolution.outcomes
+            for cluster in resolution.clusters:
+                head = min((rows[name].rank, name) for name in cluster)[1]
+                moved |= {name: head for name in cluster if rows[name].cluster != head}
         ledger.replace_links(
             db,
             [pair for pair in stored if stored[pair] != wanted.get(pair)],
             {pair: outcome for pair, outcome in wanted.items() if outcome != stored.get(pair)},
         )
-        moved = {}
-        for cluster in resolution.clusters:
-            head = min((rows[name].rank, name) for name in cluster)[1]
-            moved |= {name: head for name in cluster if rows[name].cluster != head}
         ledger.update_names(db, "cluster", moved)
 
     def _refresh(
@@ -200,10 +178,10 @@ class Consolidator:
         return [(loaded[a], loaded[b]) for a, b in sorted(pairs)]
 
     def _load(self, db: Connection, ids: Collection[str]) -> dict[str, Name]:
-        return {
-            row.id: self._name(row.id, row.type, row.name, Party.model_validate_json(row.sample))
-            for row in ledger.name_rows(db, ids).values()
-        }
+        return {row.id: self._stored(row) for row in ledger.name_rows(db, ids).values()}
+
+    def _stored(self, row: Row[*tuple[Any, ...]]) -> Name:
+        return self._name(row.id, row.type, row.name, Party.model_validate_json(row.sample))
 
     def _name(self, name_id: str, kind: EntityType, spelling: str, sample: Party) -> Name:
         return Name(name_id, *self._analyse(kind, spelling), sample)
@@ -212,6 +190,24 @@ class Consolidator:
         form = analyse(kind, spelling, self._catalog)
         use_catalog = "catalog" in self._channels.enabled
         return form, standing(form, self._catalog) if use_catalog else Standing()
+
+
+def _components(
+    db: Connection, seeds: Iterable[str], ruled: Sequence[Decision]
+) -> tuple[list[list[str]], dict[Pair, Outcome]]:
+    """The sets of names that links or decisions tie to the seeds, and every link that they have."""
+    about = [[name for side in decision.sides or () for name in side] for decision in ruled]
+    ties = [(names[0], name) for names in about for name in names]
+    reached: set[str] = set()
+    stored: dict[Pair, Outcome] = {}
+    frontier = set(seeds)
+    while frontier:
+        reached |= frontier
+        found = ledger.links_of(db, frontier)
+        stored |= found
+        ties += [pair[:2] for pair in found if pair.binds and pair.signal != "analyst"]
+        frontier = {name for tie in ties if not frontier.isdisjoint(tie) for name in tie} - reached
+    return connected(reached, ties), stored
 
 
 def _stated_pair(key: ledger.LinkKey) -> Pair:

@@ -22,6 +22,7 @@ _NAMED_VERSION = re.compile(r"(?i)[ _.-](?:v|version )\d{1,2}\b")
 _BARE_VERSION = re.compile(r" (?:\d|II|III|IV)$|(?<=[a-z]{3})[vV]\d$")
 _SCHEME = re.compile(r"([a-z]{1,12}?)0*(\d+)")
 _GLUED = re.compile(rf"(?<=[a-z\d]{{3}})(?=(?:{'|'.join(wording.GLUED)})$)")
+_COINED = re.compile(r"[a-z][A-Z][a-z]|[A-Z]{3}[a-z]{2}")
 _LONGEST_QUALIFIER = 4
 
 
@@ -39,6 +40,7 @@ class Form:
     unversioned: str
     words: tuple[str, ...]
     others: tuple[str, ...] = ()
+    initials: frozenset[str] = frozenset()
     traits: dict[str, str] = field(default_factory=dict, compare=False)
 
     @property
@@ -56,12 +58,13 @@ def analyse(entity_type: EntityType, name: str, catalog: Catalog) -> Form:
     unversioned = _key(entity_type, words) or key
     if entity_type in PROGRAMS and words:
         words[-1:] = _GLUED.split(words[-1])
-    words = _without_qualifier(entity_type, words, catalog, traits)
-    words = _without_descriptors(entity_type, words, catalog, traits)
-    if scheme := _SCHEME.fullmatch(_key(entity_type, words)):
+    unqualified = _without_qualifier(entity_type, words, catalog, traits)
+    bare = _without_descriptors(entity_type, unqualified, catalog, traits)
+    if scheme := _SCHEME.fullmatch(_key(entity_type, bare)):
         traits[f"scheme {scheme[1]}"] = scheme[2]
     bases = tuple(analyse(entity_type, other, catalog).base for other in others)
-    return Form(entity_type, name, key, unversioned, tuple(words), bases, traits)
+    letters = frozenset(initials(words) | initials(unqualified) | initials(bare))
+    return Form(entity_type, name, key, unversioned, tuple(bare), bases, letters, traits)
 
 
 def split_words(name: str) -> list[str]:
@@ -131,31 +134,34 @@ def _without_qualifier(
     """Take off a maker ("VMware vCenter") or, from an organisation, a country ("Russia's FSB")."""
     if entity_type not in ("software", "tool", "organization"):
         return words
-    for size in range(min(_LONGEST_QUALIFIER, len(words)), 0, -1):
+    is_body = entity_type == "organization"
+    for size in range(min(_LONGEST_QUALIFIER, len(words) - 1), 0, -1):
         head, rest = " ".join(words[:size]), words[size:]
         vendor = wording.vendors().get(name_key(head))
-        general = wording.GENERAL | wording.SMALL_WORDS | wording.RESEARCH_ARM
-        is_general = all(
-            fold(word) in general or word.isdigit() or _descriptor(entity_type, word) is not None
-            for word in rest
-        )
-        if vendor and entity_type == "organization" and is_general:
-            is_arm = all(fold(word) in wording.RESEARCH_ARM for word in rest)
-            return words[:size] if is_arm else words
-        if vendor and (is_general or catalog.place(" ".join(rest))):
-            return words
-        if vendor:
-            traits["vendor"] = vendor
+        if is_body and (vendor or size == 1) and _is_research_arm(rest, known=bool(vendor)):
+            return words[:size]
+        if is_body and (country := catalog.country(head)):
+            if fold(rest[0]) in wording.NATIONAL:
+                return [country.name, *rest]
+            if len(rest) > 2 or as_acronym(rest) or fold(rest[-1]) in wording.INSTITUTIONS:
+                traits["country"] = country.id
+                return rest
+        if vendor or (size == 1 and not is_body and _COINED.search(rest[0])):
+            is_general = all(
+                fold(word) in wording.GENERAL or _descriptor(entity_type, word) is not None
+                for word in rest
+            )
+            if is_general or rest[0].isdigit() or catalog.place(" ".join(rest)):
+                return words
+            traits["vendor"] = vendor or name_key(head)
             return _without_qualifier(entity_type, rest, catalog, traits)
-        country = entity_type == "organization" and rest and catalog.country(head)
-        if (
-            country
-            and fold(rest[0]) not in wording.NATIONAL
-            and (len(rest) > 2 or as_acronym(rest) or fold(rest[-1]) == "university")
-        ):
-            traits["country"] = country.id
-            return rest
     return words
+
+
+def _is_research_arm(words: Sequence[str], *, known: bool) -> bool:
+    """After an unknown name it takes a telling word: "Military Intelligence" is no vendor's arm."""
+    keys = set(map(fold, words))
+    return keys <= wording.RESEARCH_ARM and (known or bool(keys & {"lab", "labs", "threat"}))
 
 
 def _without_descriptors(

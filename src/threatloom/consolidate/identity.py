@@ -16,10 +16,13 @@ _USUAL_ENDINGS = {
 
 
 class Identity(NamedTuple):
-    """`key` is equal for all names of one thing; `source` lists the name under `listed_as`."""
+    """`key` is equal for all names of one thing; `source` lists the name under `listed_as`.
+
+    `listed_type` is set where a list that we trust to tell things apart has it: ATT&CK, or ours.
+    """
 
     key: str
-    in_attack: bool
+    listed_type: EntityType | None
     source: str
     listed_as: str
 
@@ -36,7 +39,7 @@ def standing(form: Form, catalog: Catalog) -> Standing:
         find = catalog.place if form.type == "location" else catalog.sector
         known = find(form.name) or find(" ".join(form.words))
         return Standing(
-            known and Identity(known.id, True, f"the list of {known.source}", known.name)
+            known and Identity(known.id, form.type, f"the list of {known.source}", known.name)
         )
     entries = next(filter(None, _entries(form, catalog)), [])
     if not entries:
@@ -100,7 +103,10 @@ def _identities(entry: Known, catalog: Catalog) -> list[Identity]:
 def _identity(entry: Known, listed: Known, catalog: Catalog) -> Identity:
     form = _form(entry, catalog)
     key = form.unversioned if entry.type in PROGRAMS else form.base
-    return Identity(key, entry.source == ATTACK, listed.source, listed.name)
+    listed_type: EntityType = "malware" if entry.type in PROGRAMS else entry.type
+    return Identity(
+        key, listed_type if entry.source == ATTACK else None, listed.source, listed.name
+    )
 
 
 def _form(entry: Known, catalog: Catalog) -> Form:

@@ -1,16 +1,18 @@
 """Consolidation's reading and writing of the store's names and links."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, and_, bindparam, select, union_all
 
 from threatloom.consolidate.judge import Party
-from threatloom.consolidate.names import Pair
+from threatloom.consolidate.names import Outcome, Pair
+from threatloom.consolidate.statements import Statement
 from threatloom.model.decision import ATTACHED
-from threatloom.model.merged import Member
-from threatloom.model.report import strictest
+from threatloom.model.merged import Member, Support
+from threatloom.model.report import Report, strictest
+from threatloom.store.facts import Quoter, name_id
 from threatloom.store.schema import edges, links, mentions, name_keys, names, reports, statements
 from threatloom.store.sql import among, chunks, insert
 
@@ -42,21 +44,43 @@ def footprint(db: Connection, report_id: str) -> tuple[set[str], set[LinkKey]]:
     mentioned = select(mentions.c.name_id).where(
         mentions.c.report_id == report_id, mentions.c.mergeable
     )
-    stated = select(statements.c["a", "b", "signal"]).where(statements.c.report_id == report_id)
+    stated = select(*statements.c["a", "b", "signal"]).where(statements.c.report_id == report_id)
     return set(db.scalars(mentioned)), {(a, b, signal) for a, b, signal in db.execute(stated)}
 
 
-def sample(db: Connection, name_id: str, name: str) -> Party | None:
+def replace_statements(db: Connection, report: Report, said: Sequence[Statement]) -> set[LinkKey]:
+    rows: dict[LinkKey, str] = {}
+    quote = Quoter(report.text if said else "")
+    for statement in said:
+        a, b = sorted(name_id(statement.type, name) for name in statement.names)
+        support = Support(
+            report=report.id, source=report.source, evidence=quote(statement.evidence)
+        )
+        if a != b:
+            rows.setdefault((a, b, statement.signal), support.model_dump_json())
+    db.execute(statements.delete().where(statements.c.report_id == report.id))
+    insert(
+        db,
+        statements,
+        (
+            {"a": a, "b": b, "signal": signal, "report_id": report.id, "support": row}
+            for (a, b, signal), row in rows.items()
+        ),
+    )
+    return set(rows)
+
+
+def sample(db: Connection, which: str, name: str) -> Party | None:
     """What the first few reports say of a name, or None if none has it any more.
 
     Taking reports by id, not by age, makes it the same whatever order they came in.
     """
-    rows = db.execute(_FIRST_MENTIONS, {"name": name_id}).all()
+    rows = db.execute(_FIRST_MENTIONS, {"name": which}).all()
     if not rows:
-        markings = list(db.scalars(_STATED_IN, {"name": name_id}))
+        markings = list(db.scalars(_STATED_IN, {"name": which}))
         return Party(names=(name,), tlp=strictest(markings)) if markings else None
     sampled = sorted({row.report_id for row in rows})
-    found = db.scalars(_TECHNIQUES, {"name": name_id, "reports": sampled})
+    found = db.scalars(_TECHNIQUES, {"name": which, "reports": sampled})
     members = [Member.model_validate_json(row.member) for row in sorted(rows)]
     return Party(
         names=(name,),
@@ -101,15 +125,13 @@ def filed_under(db: Connection, keys: Iterable[str]) -> dict[str, set[str]]:
     return found
 
 
-def links_of(db: Connection, ids: Collection[str]) -> dict[Pair, tuple[str, str | None]]:
+def links_of(db: Connection, ids: Collection[str]) -> dict[Pair, Outcome]:
     """Each link that touches one of these names, with its status and objection."""
     rows = (row for end in "ab" for row in among(db, select(links), links.c[end], ids))
     return {Pair(*row[: len(Pair._fields)]): (row.status, row.objection) for row in rows}
 
 
-def replace_links(
-    db: Connection, old: Iterable[Pair], new: Mapping[Pair, tuple[str, str | None]]
-) -> None:
+def replace_links(db: Connection, old: Iterable[Pair], new: Mapping[Pair, Outcome]) -> None:
     if gone := [_bound(pair[:3]) for pair in old]:
         db.execute(links.delete().where(_is(links)), gone)
     insert(db, links, (p._asdict() | {"status": s, "objection": o} for p, (s, o) in new.items()))

@@ -6,15 +6,17 @@ from typing import Literal, NamedTuple
 
 from Stemmer import Stemmer
 
-from threatloom.consolidate.forms import CODE_NAMED, Form, fold, initials
+from threatloom.consolidate.forms import CODE_NAMED, Form, fold
 from threatloom.consolidate.identity import Standing
 from threatloom.consolidate.judge import Party
 from threatloom.consolidate.likeness import unleet
 from threatloom.consolidate.wording import SMALL_WORDS
-from threatloom.model.merged import Signal
+from threatloom.model.merged import LinkStatus, Signal
 from threatloom.store.clusters import DECORATED_NAME, MAIN_NAME, PLAIN_NAME
 
 Verdict = Literal["same", "doubtful", "related"]
+Outcome = tuple[LinkStatus, str | None]
+"""What became of a link in its component, and a remark on why."""
 LIKENESS: tuple[Signal, ...] = ("character", "acronym", "embedding")
 
 
@@ -48,11 +50,11 @@ class Name:
         traits = dict(self.form.traits)
         if known := self.standing.settled:
             traits["known"] = unleet(known.key)
-            if known.in_attack:
-                traits["listed"] = known.key
-        if self.form.type not in CODE_NAMED | {"location", "sector"}:
+            if known.listed_type:
+                traits[f"listed {known.listed_type}"] = known.key
+        if self.form.type not in CODE_NAMED | {"location", "sector"} and len(self.stems) > 1:
             meaning = " ".join(sorted(self.stems))
-            traits |= {f"initials {letters}": meaning for letters in initials(self.form.words)}
+            traits |= {f"initials {letters}": meaning for letters in self.form.initials}
         return traits
 
 

@@ -6,9 +6,9 @@ from itertools import combinations
 
 from threatloom.consolidate.channels import Channels
 from threatloom.consolidate.judge import ACCEPTED, Candidate, MergeJudge, Party
-from threatloom.consolidate.names import LIKENESS, Name, Pair
+from threatloom.consolidate.names import LIKENESS, Name, Outcome, Pair
 from threatloom.model.decision import Decision
-from threatloom.model.merged import LinkStatus, Signal, connected
+from threatloom.model.merged import Signal, connected
 from threatloom.model.report import strictest
 
 _EVERY_TRAIT = ("split", "listed", "known", "scheme", "kind", "vendor", "country", "initials")
@@ -32,8 +32,6 @@ _OBJECTIONS = {
     "initials": "the initials stand for more than one name",
 }
 _PARTY_QUOTES = 6
-
-Outcome = tuple[LinkStatus, str | None]
 
 
 class Resolution:
@@ -96,7 +94,7 @@ class Resolution:
             free = [pair for pair in inside if rivals.isdisjoint(self._roots(pair))]
             for pair in free:
                 self._unite(pair)
-            touched = defaultdict(set)
+            touched: dict[str, set[str]] = defaultdict(set)
             for a, b in map(self._roots, inside):
                 touched[a] |= {b} & rivals
                 touched[b] |= {a} & rivals
@@ -137,7 +135,7 @@ class Resolution:
         self._join([pair for pair in pairs if pair not in refused], _EVERY_TRAIT)
 
     def _close(self, pairs: Sequence[Pair]) -> None:
-        """A merge pools techniques, which may back another doubtful pair: repeat until none does."""
+        """A merge pools techniques, which may back another doubtful pair; so this repeats."""
         while True:
             asked = {}
             for pair in pairs:

@@ -71,13 +71,13 @@ class _Revision:
         action = decision.action
         if action == "merge" or action == "split":
             return
-        old = self._find(decision.before) if decision.before else None
+        old = self._find(decision.before) if decision.before and action != "restore" else None
         if action == "reject" and old:
             self._reject(old, decision)
-        elif decision.after and (new := self._put(decision.after, old)):
-            # A correction or an acceptance does not bring a detached node back into its cluster.
-            if self.decided.get(new) != "detach":
-                self.decided[new] = action
+        new = self._put(decision.after, old) if decision.after else None
+        # A correction or an acceptance does not bring a detached node back into its cluster.
+        if new and self.decided.get(new) != "detach":
+            self.decided[new] = action
         if action == "restore" and decision.before:
             restored = decision.before.fact
             self.records = [record for record in self.records if recorded_fact(record) != restored]
@@ -114,9 +114,14 @@ class _Revision:
                 f": {decision.note}" if decision.note else ""
             )
             before = fact.model_dump(mode="json")
-            after = {"decision": decision.id}
             self.records.append(
-                Record(rule=ANALYST, kind=kind_of(fact), reason=reason, before=before, after=after)
+                Record(
+                    rule=ANALYST,
+                    kind=kind_of(fact),
+                    reason=reason,
+                    before=before,
+                    after={"decision": decision.id},
+                )
             )
         self.facts = kept
 

@@ -74,10 +74,17 @@ RESEARCH_ARM = frozenset(
 GENERAL = frozenset(
     """linux unix cloud web email mail security antivirus endpoint protection network mobile desktop
     store account http ftp ssh dns sql smb edr api sdk driver kernel enterprise online portal
-    manager management update support search chat""".split()
+    manager management update support search chat services software networks systems""".split()
 )
-# A ministry of this name exists in every country.
-NATIONAL = frozenset("ministry government embassy armed national central air".split())
+# Every country has one of these, so its name stays part of theirs.
+NATIONAL = frozenset(
+    "ministry government embassy armed military army navy police parliament central".split()
+)
+INSTITUTIONS = frozenset(
+    """administration agency authority bureau center command commission committee corps council
+    department directorate institute office organization service services union
+    university""".split()
+)
 SPELLINGS = {
     "defence": "defense", "centre": "center", "organisation": "organization",
     "organisations": "organizations", "dept": "department", "northern": "north",

@@ -52,7 +52,7 @@ class Corrections(Lookup):
     def correct(
         self, report: str, fact: str, fields: Mapping[str, Any], note: str | None = None
     ) -> Decision:
-        """Change a fact's own fields, such as `{"type": "tool"}` or a technique's `id`. Edges follow."""
+        """Change a fact's fields, such as `{"type": "tool"}`. A node keeps its edges."""
 
         def change(graph: ReportGraph) -> Change:
             before = _take(graph, fact)
@@ -70,7 +70,7 @@ class Corrections(Lookup):
         return self._change("correct", report, note, change)
 
     def add_fact(self, report: str, fact: AnyFact, note: str | None = None) -> Decision:
-        """Add a missed fact. A new node's id may be ""; without evidence, its name is looked for."""
+        """Add a missed fact. A node's id may be "", and its evidence left to be looked for."""
         return self._change("add", report, note, lambda graph: (None, self._checked(graph, fact)))
 
     def restore(self, report: str, record: int, note: str | None = None) -> Decision:

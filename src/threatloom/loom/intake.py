@@ -17,7 +17,7 @@ from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import ReportInfo
 from threatloom.model.outcome import Failure, Ingested, IngestSummary
 from threatloom.model.report import Frozen, Report, Tlp, strictest
-from threatloom.store import copies, decisions, queue, reports, search, view
+from threatloom.store import Scope, census, copies, decisions, queue, reports, search
 from threatloom.validate import validate
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
@@ -97,12 +97,13 @@ class Intake(Lookup):
                 failures.append(Failure(source=error.source, cause=error.cause))
         if not done:
             return IngestSummary(failures=tuple(failures))
+        batch = Scope(frozenset(item.report.id for item in done))
         with self.store.read() as db:
             return IngestSummary(
                 reports=tuple(done),
                 failures=tuple(failures),
-                totals=view.counts(db),
-                leading=tuple(view.summaries(db, types=_LEADING_TYPES, limit=5)),
+                totals=census.counts(db, batch),
+                leading=tuple(census.summaries(db, batch, types=_LEADING_TYPES, limit=5)),
                 doubtful=len(queue.waiting(db)),
             )
 
@@ -213,7 +214,7 @@ class Intake(Lookup):
     def _take_metadata(
         self, db: Connection, row: dict[str, Any], report: Report, overrides: Overrides
     ) -> bool:
-        """A copy from elsewhere only fills gaps; the same source may also correct what was found."""
+        """A copy from elsewhere only fills gaps; the same source may also correct itself."""
         pinned = set(row["pinned"].split())
         fields = {field: row[field] for field in reports.METADATA}
         for field, stored in fields.items():

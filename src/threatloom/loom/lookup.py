@@ -12,9 +12,9 @@ from threatloom.model.decision import FactAction
 from threatloom.model.errors import NotFoundError
 from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import MergedGraph, NodeSummary, Passage, Profile, ReportInfo
-from threatloom.model.ontology import INDICATOR_TYPES
+from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import Tlp
-from threatloom.store import decisions, facts, reports, search, view
+from threatloom.store import census, decisions, facts, reports, search, view
 from threatloom.store.clusters import Clusters
 from threatloom.store.scope import EVERYTHING, Scope
 
@@ -61,8 +61,8 @@ class Lookup(Wiring):
     def show_each(
         self, texts: Iterable[str], scope: Scope = EVERYTHING
     ) -> dict[str, list[Profile]]:
-        """Profiles for each name or indicator in pasted lists: one a line, or indicators in rows."""
-        queries = []
+        """Profiles for what pasted lists hold: a name a line, or indicators in any rows."""
+        queries: list[str] = []
         for line in (line.strip() for text in texts for line in text.splitlines()):
             cells = [cell.strip("\"'") for cell in re.split(r"[\s,;|]+", line)]
             listed = list(filter(self.is_indicator, cells))
@@ -84,14 +84,14 @@ class Lookup(Wiring):
     ) -> list[NodeSummary]:
         """Merged nodes, the most reported first. `containing` matches part of any alias."""
         with self.store.read() as db:
-            return view.summaries(db, scope, types=types, containing=containing, limit=limit)
+            return census.summaries(db, scope, types=types, containing=containing, limit=limit)
 
     def counts(self, scope: Scope = EVERYTHING) -> dict[str, int]:
         with self.store.read() as db:
-            return view.counts(db, scope)
+            return census.counts(db, scope)
 
     def search(self, text: str, scope: Scope = EVERYTHING, *, limit: int = 10) -> list[Passage]:
-        """Passages that hold every word of `text` or, if it names an entity, of another name for it."""
+        """Passages that hold every word of `text`, or another name for the entity that it is."""
         with self.store.read() as db:
             named = self.consolidator.find(db, text)[0]
             clusters = Clusters(db, named, scope).of
@@ -111,13 +111,17 @@ class Lookup(Wiring):
             literal.append(facts.name_id(*indicator))
         if technique and re.search(r"\d{4}", text):
             literal.append(technique.id)
-        if indicator and (found := view.present(db, literal, scope)):
-            return found
+        if indicator:
+            found = view.present(db, literal, scope)
+            found += view.paths_to(db, indicator[1], scope) if indicator[0] == "file_name" else []
+            if found:
+                return found
         spelt, *looser = self.consolidator.find(db, text)
+        spelt += view.spelt_out(db, text, {*ENTITY_TYPES, *INDICATOR_TYPES} - {"other"}, scope)
         for ids in ([*literal, *spelt], *looser, [technique.id] if technique else []):
             if found := view.present(db, ids, scope):
                 return found
-        return view.private_nodes(db, text, scope)
+        return view.spelt_out(db, text, {"other"}, scope)
 
     def _require(self, db: Connection, text: str, scope: Scope) -> list[str]:
         if found := self._find(db, text, scope):

@@ -23,7 +23,7 @@ class Doubt(NamedTuple):
 
 class Review(Corrections):
     def doubts(self, limit: int | None = 20) -> list[Doubt]:
-        """The pairs that may be one thing, the likeliest first. `merge` or `keep_apart` settles one."""
+        """Pairs that may be one thing, the likeliest first, for `merge` or `keep_apart`."""
         with self.store.read() as db:
             pairs = queue.waiting(db)[:limit]
             graph = view.around(db, (name for pair in pairs for name in pair), neighbours=False)

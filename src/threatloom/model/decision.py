@@ -35,7 +35,7 @@ class Snapshot(Frozen):
 
 
 class Decision(Frozen):
-    """About a fact of `report` (`before`, `after`), or about two `sides`, each a set of name ids."""
+    """About a fact of `report` (`before`, `after`), or about two `sides`, of name ids."""
 
     id: int = 0
     action: FactAction | NameAction

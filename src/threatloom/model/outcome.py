@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from threatloom.model.merged import NodeSummary, ReportInfo
 from threatloom.model.report import Frozen
 
@@ -12,7 +14,7 @@ class Ingested(Frozen):
     source: str
     status: Literal["added", "replaced", "updated", "duplicate"]
     report: ReportInfo
-    counts: dict[str, int] = {}
+    counts: dict[str, int] = Field(default_factory=dict)
     warnings: tuple[str, ...] = ()
 
 
@@ -22,10 +24,10 @@ class Failure(Frozen):
 
 
 class IngestSummary(Frozen):
-    """`totals` counts the whole store's merged nodes by type; `leading` are its most reported."""
+    """`totals` counts these reports' merged nodes by type; `leading` are the most reported."""
 
     reports: tuple[Ingested, ...] = ()
     failures: tuple[Failure, ...] = ()
-    totals: dict[str, int] = {}
+    totals: dict[str, int] = Field(default_factory=dict)
     leading: tuple[NodeSummary, ...] = ()
     doubtful: int = 0

@@ -40,7 +40,7 @@ class Clusters:
             stored = {
                 row.cluster for row in among(db, select(names.c.cluster), names.c.id, name_ids)
             }
-        query = select(names.c["id", "type", "name", "rank"])
+        query = select(*names.c["id", "type", "name", "rank"])
         self._names = {row.id: row for row in among(db, query, names.c.cluster, stored)}
         self._wanted = None if name_ids is None else set(self._names)
         self._reports: Counter[str] = Counter()
@@ -112,10 +112,7 @@ class Clusters:
             signal=row.signal,
             status=row.status,
             score=row.score,
-            # An objection may name what the scope hides.
-            reason="; ".join(
-                filter(None, (row.reason, self._scope == EVERYTHING and row.objection))
-            ),
+            reason="; ".join(filter(None, (row.reason, row.objection))),
             support=tuple(support for support, _ in stated),
             tlp=strictest((a.tlp, b.tlp)),
         )

@@ -60,7 +60,7 @@ def infos(
     visible = scope.restrict(select(copies), copies.c.copy_id)
     for report_id, copy_id in sorted(among(db, visible, copies.c.report_id, wanted)):
         copied[report_id].append(copy_id)
-    query = scope.restrict(select(reports.c["id", "source", "origin", *METADATA]), reports.c.id)
+    query = scope.restrict(select(*reports.c["id", "source", "origin", *METADATA]), reports.c.id)
     rows = sorted(among(db, query, reports.c.id, wanted), key=lambda r: (str(r.published), r.id))
     return {row.id: ReportInfo(**row._asdict(), copies=tuple(copied[row.id])) for row in rows}
 

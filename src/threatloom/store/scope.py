@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, or_, select
+from sqlalchemy import ColumnElement, Select, bindparam, or_, select
 
 from threatloom.model.report import TLP_LEVELS, Tlp
 from threatloom.store.schema import reports
@@ -20,7 +20,9 @@ class Scope:
         self, query: Select[*tuple[Any, ...]], report_id: ColumnElement[str]
     ) -> Select[*tuple[Any, ...]]:
         if self.reports is not None:
-            query = query.where(report_id.in_(sorted(self.reports)))
+            # Written into the statement, as there may be more than a database will bind.
+            ids: Any = bindparam(None, sorted(self.reports), expanding=True, literal_execute=True)
+            query = query.where(report_id.in_(ids))
         if self.max_tlp:
             marked = reports.alias()
             allowed = TLP_LEVELS[: TLP_LEVELS.index(self.max_tlp) + 1]

@@ -123,7 +123,7 @@ def read_passages(db: Connection, places: Iterable[Place]) -> list[Passage]:
 def _scores(db: Connection, wanted: set[str], scope: Scope, every_word: bool) -> dict[Place, float]:
     total = db.scalar(select(func.count()).select_from(reports)) or 0
     counted = select(postings.c.term, func.count()).group_by(postings.c.term)
-    spread = Counter({term: n for term, n in among(db, counted, postings.c.term, wanted)})
+    spread = Counter({row[0]: row[1] for row in among(db, counted, postings.c.term, wanted)})
     scores: dict[Place, float] = {}
     for turn, term in enumerate(sorted(wanted, key=lambda term: (spread[term], term))):
         query = select(postings.c.report_id, postings.c.starts).where(postings.c.term == term)

@@ -13,7 +13,6 @@ from threatloom.model.merged import (
     MergedEdge,
     MergedGraph,
     MergedNode,
-    NodeSummary,
     Support,
     independent_sources,
 )
@@ -21,7 +20,7 @@ from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import strictest
 from threatloom.store import reports as shelf
 from threatloom.store.clusters import Clusters
-from threatloom.store.schema import edges, links, mentions, names
+from threatloom.store.schema import edges, links, mentions
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.sql import among, digest
 
@@ -77,50 +76,24 @@ def present(db: Connection, ids: Iterable[str], scope: Scope = EVERYTHING) -> li
     return list(dict.fromkeys(of[i].id if i in of else i for i in ids if i in of or i in others))
 
 
-def private_nodes(db: Connection, name: str, scope: Scope = EVERYTHING) -> list[str]:
-    """The nodes of this name that stay within their reports, such as mutexes."""
-    query = select(mentions.c.name_id).where(mentions.c.name == name, ~mentions.c.mergeable)
+def paths_to(db: Connection, file_name: str, scope: Scope = EVERYTHING) -> list[str]:
+    """The file paths that end in this name."""
+    path = func.replace(mentions.c.name, "\\", "/")
+    query = select(mentions.c.name_id).where(
+        mentions.c.type == "file_path", path.iendswith(f"/{file_name}", autoescape=True)
+    )
     return sorted(set(db.scalars(scope.restrict(query, mentions.c.report_id))))
 
 
-def summaries(
-    db: Connection,
-    scope: Scope = EVERYTHING,
-    *,
-    types: Collection[str] = (),
-    containing: str = "",
-    limit: int | None = None,
-) -> list[NodeSummary]:
-    """Nodes, the most reported first."""
-    node = func.coalesce(names.c.cluster, mentions.c.name_id)
-    reported = func.count(mentions.c.report_id.distinct())
-    joined = mentions.outerjoin(names, names.c.id == mentions.c.name_id)
-    query = select(
-        func.min(mentions.c.name_id), func.min(mentions.c.type), func.min(mentions.c.name)
+def spelt_out(
+    db: Connection, name: str, types: Collection[str], scope: Scope = EVERYTHING
+) -> list[str]:
+    """The nodes of this very name that stay within their reports."""
+    query = select(mentions.c.name_id, mentions.c.type).where(
+        mentions.c.name == name, ~mentions.c.mergeable
     )
-    query = query.add_columns(reported).select_from(joined).group_by(node)
-    if types:
-        query = query.where(mentions.c.type.in_(types))
-    if containing:
-        matches = mentions.c.name.icontains(containing, autoescape=True)
-        query = query.having(func.count().filter(matches) > 0)
-    query = scope.restrict(query, mentions.c.report_id).order_by(reported.desc(), node)
-    rows = db.execute(query.limit(limit)).all()
-    of = Clusters(db, (row[0] for row in rows), scope).of
-    return [
-        NodeSummary(id=of[key].id, type=of[key].type, name=of[key].name, reports=count)
-        if key in of
-        else NodeSummary(id=key, type=kind, name=name, reports=count)
-        for key, kind, name, count in rows
-    ]
-
-
-def counts(db: Connection, scope: Scope = EVERYTHING) -> dict[str, int]:
-    """How many merged nodes there are of each type."""
-    node = func.coalesce(names.c.cluster, mentions.c.name_id)
-    query = select(mentions.c.type, func.count(node.distinct())).group_by(mentions.c.type)
-    query = query.outerjoin(names, names.c.id == mentions.c.name_id)
-    return {kind: n for kind, n in db.execute(scope.restrict(query, mentions.c.report_id))}
+    rows = db.execute(scope.restrict(query, mentions.c.report_id))
+    return sorted({row.name_id for row in rows if row.type in types})
 
 
 class _Assembly:
@@ -199,7 +172,7 @@ class _Assembly:
         if cluster := self._of.get(node):
             shown = ("type", "name", "aliases", "merges", "tlp")
             fields |= {key: getattr(cluster, key) for key in shown}
-        return MergedNode(**fields)
+        return MergedNode.model_validate(fields)
 
     def _edge(
         self, subject: str, relation: Any, target: str, support: list[Assertion]

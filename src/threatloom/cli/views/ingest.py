@@ -2,8 +2,9 @@
 
 import shlex
 from collections import Counter
+from collections.abc import Iterable
 
-from threatloom.cli.terminal import count, say, styled, table
+from threatloom.cli.terminal import Cell, count, say, styled, table
 from threatloom.cli.views.report import byline
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.outcome import IngestSummary
@@ -24,7 +25,7 @@ def print_summary(summary: IngestSummary, db: str | None) -> None:
     parts += [f"{len(summary.failures)} failed"] if summary.failures else []
     say(styled(", ".join(parts) + ".", "bold"))
     if 0 < len(new := [report for report in summary.reports if report.counts]) <= _LISTED:
-        rows = (
+        rows: Iterable[tuple[Cell, ...]] = (
             (r.report.label, styled(byline(r.report), "dim"), *(str(r.counts[c]) for c in _COUNTED))
             for r in new
         )
@@ -34,9 +35,8 @@ def print_summary(summary: IngestSummary, db: str | None) -> None:
         for kinds in (ENTITY_TYPES, INDICATOR_TYPES)
     )
     techniques = count(summary.totals.get("technique", 0), "technique")
-    say(
-        f"The store holds {count(entities, 'entity', 'entities')}, {count(indicators, 'indicator')} and {techniques}."
-    )
+    named = count(entities, "entity", "entities")
+    say(f"Merged, that is {named}, {count(indicators, 'indicator')} and {techniques}.")
     if summary.leading:
         say("Most reported: ", ", ".join(f"{n.name} ({n.reports})" for n in summary.leading), ".")
     option = f" --db {shlex.quote(db)}" if db else ""

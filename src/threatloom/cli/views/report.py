@@ -44,7 +44,7 @@ def print_report(graph: ReportGraph, *, with_ids: bool = False) -> None:
     name = {key: defang(node.type, node.name) for key, node in graph.nodes().items()}
     entities, actors = defaultdict(list), defaultdict(list)
     for entity in graph.entities:
-        details = ", ".join(filter(None, (with_ids and entity.id, entity.role)))
+        details = ", ".join(filter(None, (entity.id if with_ids else "", entity.role)))
         entities[entity.type].append(f"{entity.name} ({details})" if details else entity.name)
     for attachment in graph.attachments:
         actors[attachment.technique].append(hedged(name[attachment.node], attachment.hedge))
@@ -84,7 +84,7 @@ def print_passages(passages: Sequence[Passage], query: str) -> None:
     wanted = set(terms(query))
     for passage in passages:
         place = ", ".join(
-            filter(None, (byline(passage.report), passage.page and f"page {passage.page}"))
+            filter(None, (byline(passage.report), f"page {passage.page}" if passage.page else ""))
         )
         say(styled(passage.report.label, "bold"), styled(f"  {place}", "dim"))
         text = styled(quoted(passage.text))

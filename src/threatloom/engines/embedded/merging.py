@@ -1,6 +1,5 @@
 """The embedded engine's judgement of possible merges: cautious rules, and name embeddings."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import combinations
@@ -17,23 +16,17 @@ from threatloom.consolidate.forms import (
     analyse,
     as_acronym,
     fold,
-    initials,
 )
 from threatloom.consolidate.judge import DOUBTFUL, Candidate, Judgement, Party
 from threatloom.consolidate.likeness import SHORTEST_MISSPELT, unleet
 from threatloom.consolidate.names import stems
-from threatloom.consolidate.wording import RESEARCH_ARM, vendors
+from threatloom.consolidate.wording import INSTITUTIONS, vendors
 
 SAME, LIKELY, DIFFERENT = 0.9, 0.75, 0.1
 _CLOSE_COSINE = 0.85
 _BACKING_OVERLAP = 0.25
 _LONG_NAME = 10
-_INSTITUTIONS = frozenset(
-    """administration agency authority bureau center command commission committee corps council
-    department directorate institute office organization service services union""".split()
-)
 _SOUND_ALIKE = ("aeiouy", "ckq", "sz")
-_COINED = re.compile(r"[a-z][A-Z]|[A-Z]{3}[a-z]{2}")
 
 
 class EmbeddedMergeJudge:
@@ -95,24 +88,20 @@ def _spelling(x: Form, y: Form) -> float:
     return LIKELY if sounds_same and len(a) >= _LONG_NAME else DIFFERENT
 
 
-def _wording(short: Form, long: Form) -> float:
-    a, b = stems(short.words), stems(long.words)
-    if a and sorted(a) == sorted(b) and short.type not in CODE_NAMED:
-        return LIKELY
-    if a and a == b[1:] and short.type in ("software", "tool") and _COINED.search(short.words[0]):
-        return LIKELY  # a maker that we do not list, before a coined name
-    if a and a == b[:-1] and short.type == "organization" and fold(long.words[-1]) in RESEARCH_ARM:
-        return LIKELY
-    return DIFFERENT
+def _wording(x: Form, y: Form) -> float:
+    """The same words in another order or number: "Justice Department"."""
+    is_same = x.words and sorted(stems(x.words)) == sorted(stems(y.words))
+    return LIKELY if is_same and x.type not in CODE_NAMED else DIFFERENT
 
 
 def _acronym(short: Form, long: Form, together: bool) -> float:
     letters = as_acronym(short.words)
-    if letters not in initials(long.words) or not letters:
+    if not letters or letters not in long.initials:
         return DIFFERENT
-    if together:
+    maker = vendors().get(name_key(short.name))
+    if together or (maker and long.key.startswith(maker)):
         return SAME
-    if len(letters) < 3 or short.type in CODE_NAMED or name_key(short.name) in vendors():
+    if len(letters) < 3 or short.type in CODE_NAMED or maker:
         return DIFFERENT
-    is_institution = not _INSTITUTIONS.isdisjoint(map(fold, long.words))
+    is_institution = not INSTITUTIONS.isdisjoint(map(fold, long.words))
     return LIKELY if len(letters) > 3 or is_institution or short.type == "software" else DIFFERENT

@@ -1,0 +1,94 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.builders import graph
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+@pytest.fixture
+def stored(run, db, tmp_path, monkeypatch):
+    monkeypatch.setenv("THREATLOOM_DB", db)
+    found = graph(
+        "Moth (aka Heron) [bold]\x1b[2J\u202e used http://wick.example.net/a and "
+        "Lanternjam or Lanternjaw.",
+        threat_actor=["Moth", "Heron"],
+        malware=["Lanternjam", "Lanternjaw"],
+        url="http://wick.example.net/a",
+        relations=[("Moth", "uses", "http://wick.example.net/a", "possibly")],
+        title="[red]Night\x1b]0;x\x07 moves",
+        publisher="Acme",
+        source="night.txt",
+    )
+    (path := tmp_path / "graphs.jsonl").write_text(found.model_dump_json(), "utf-8")
+    assert run("ingest", path).status == 0
+    return path
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, threatloom.cli; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"pydantic", "sqlalchemy", "numpy", "rich"}.intersection(loaded)
+
+
+def test_the_examples_go_from_files_to_a_profile(run, db, tmp_path):
+    extracted = run("extract", "--json", EXAMPLES)
+    graphs = list(map(json.loads, extracted.out.splitlines()))
+    done = run("ingest", "--db", db, EXAMPLES)
+    assert (done.status, f"{len(graphs)} reports added" in done.out) == (0, True)
+    shown = run("show", "--db", db, graphs[0]["iocs"][0]["value"])
+    assert graphs[0]["report"]["title"] in shown.out
+    (lines := tmp_path / "again.jsonl").write_text(extracted.out, "utf-8")
+    assert "already stored" in run("ingest", "--db", db, lines).out
+
+
+def test_exit_statuses(run, stored, tmp_path):
+    missing = tmp_path / "missing.txt"
+    assert run("ingest", stored, missing).status == 1
+    assert run("extract", missing).status == 2
+    assert run("ingest", stored, "--tlp", "purple").status == 2
+    assert run("remove", "nothing").status == 2
+    failed = run("ingest", "--db", tmp_path / "new.db", missing)
+    assert (failed.status, failed.out, "missing.txt" in failed.err) == (2, "", True)
+    assert not (tmp_path / "new.db").exists()
+
+
+@pytest.mark.parametrize("command", ["show Heron", "search used", "extract {}", "reports"])
+def test_report_text_stays_text(run, stored, command):
+    out = run(*(word.format(stored) for word in command.split())).out
+    assert "[red]Night" in out
+    assert not any(live in out for live in ("\x1b", "\x07", "\u202e", "http://", "wick.example"))
+
+
+def test_a_profile_gives_the_reason_for_a_merge_and_keeps_a_hedge(run, stored):
+    out = run("show", "heron").out
+    assert "stated 0.95" in out and '("possibly")' in out
+
+
+def test_a_pasted_list_of_indicators(run, stored):
+    pasted = '"hxxp://wick[.]example[.]net/a", 198.51.100.7\r\n\r\n'
+    found = json.loads(run("show", "--json", pasted).out)
+    assert [len(row["profiles"]) for row in found] == [1, 0]
+    assert "not in the store" in run("show", pasted).out
+
+
+def test_flags_override_metadata(run, stored):
+    run("ingest", stored, "--tlp", "TLP:AMBER", "--published", "2024-02-29", "--title", "Mine")
+    [report] = json.loads(run("reports", "--json").out)
+    assert (report["tlp"], report["published"], report["title"]) == ("amber", "2024-02-29", "Mine")
+
+
+def test_the_review_queue(run, stored):
+    pair = run("review").out.split()[0]
+    assert run("review", "accept", pair).status == 0
+    assert "No merge is waiting" in run("review").out
+    assert "merged Lantern" in run("review", "log").out
+    run("review", "undo")
+    assert run("review").out.startswith(pair)
+    assert run("review", "correct", "night.txt", "Heron", "type=weather").status == 2
+    assert run("review", "reject", "night.txt", "Heron").status == 0
+    assert "knows nothing" in run("show", "Heron").out

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from threatloom.cli import audit, catalog, export, intake, lookup, review
+from threatloom.cli import audit, catalog, export, intake, lookup, review, servers
 from threatloom.cli.options import NOTHING_DONE
 from threatloom.model.errors import ThreatloomError
 
@@ -18,6 +18,7 @@ app = typer.Typer(
 app.add_typer(intake.app)
 app.add_typer(lookup.app)
 app.add_typer(export.app)
+app.add_typer(servers.app)
 app.add_typer(review.app, name="review")
 app.add_typer(audit.app, name="audit")
 app.add_typer(catalog.app, name="catalog")

@@ -7,6 +7,7 @@ from threatloom.loom.intake import Intake, Overrides
 from threatloom.model.errors import InputError
 from threatloom.model.merged import MergedNode
 from threatloom.model.outcome import Failure, IngestSummary
+from threatloom.model.report import Report
 from threatloom.store import queue, view
 from threatloom.store.scope import EVERYTHING, Scope
 
@@ -28,6 +29,13 @@ class Browsing(Intake):
             errors.append(error)
         failures = tuple(Failure(source=error.source, cause=error.cause) for error in errors)
         return IngestSummary(reports=tuple(done), failures=failures)
+
+    def read_pending(self, data: bytes, name: str) -> Report:
+        """The one report in a file's content, to be verified."""
+        report, *others = read.read_bytes(data, name)
+        if others:
+            raise InputError(name, "holds several reports; verify one at a time")
+        return report
 
     def named(self, name: str, scope: Scope = EVERYTHING) -> list[MergedNode]:
         """The nodes that `show` would profile, without their edges."""

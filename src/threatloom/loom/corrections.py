@@ -9,11 +9,20 @@ from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from threatloom.consolidate import revision
+from threatloom.extract.indicators import locate_indicators, parse_indicator
 from threatloom.loom.lookup import Lookup
 from threatloom.model.decision import AnyFact, Decision, FactAction, Snapshot, edge_parts, fact_id
 from threatloom.model.defang import defang
 from threatloom.model.errors import NotFoundError, ThreatloomError
-from threatloom.model.graph import Attachment, Entity, Relation, ReportGraph, Technique
+from threatloom.model.graph import (
+    Attachment,
+    Entity,
+    Indicator,
+    Node,
+    Relation,
+    ReportGraph,
+    Technique,
+)
 from threatloom.model.report import Span
 from threatloom.store import decisions, reports
 from threatloom.validate import validate
@@ -135,16 +144,24 @@ class Corrections(Lookup):
             known = {fact_id(node): node for node in recorded} | graph.nodes()
             nodes = {end: known[end] for end in edge_parts(fact)[::2] if end in known}
         else:
-            spelt = re.finditer(re.escape(fact.name), graph.report.text, re.IGNORECASE)
-            evidence = fact.evidence or tuple(
-                Span(start=m.start(), end=m.end()) for m in spelt if m[0]
-            )
+            if isinstance(fact, Indicator) and (parsed := parse_indicator(fact.value)):
+                fact = fact.model_copy(update={"value": parsed[1]})
+            evidence = fact.evidence or _mentions(fact, graph.report.text)
             fact = fact.model_copy(update={"id": fact.id or "a1", "evidence": evidence})
         small = revision.with_facts(ReportGraph(report=graph.report), [*nodes.values(), fact])
         valid = validate(small, self.catalog, imported=True)
         if refusals := [record.reason for record in valid.rejected if record.action == "reject"]:
             raise ThreatloomError(f"that fact cannot stand: {refusals[0]}")
         return revision.snapshot(valid, revision.every_fact(valid)[-1])
+
+
+def _mentions(node: Node, text: str) -> tuple[Span, ...]:
+    """An indicator's may be defanged."""
+    shaped = locate_indicators(text) if isinstance(node, Indicator) else []
+    spelt = re.finditer(re.escape(node.name), text, re.IGNORECASE)
+    return tuple(span for span, _, value in shaped if value == node.name) or tuple(
+        Span(start=m.start(), end=m.end()) for m in spelt if m[0]
+    )
 
 
 def _take(graph: ReportGraph, wanted: str) -> Snapshot:

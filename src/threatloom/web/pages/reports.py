@@ -1,0 +1,104 @@
+"""The list of reports, and one report beside its facts."""
+
+from collections import Counter
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+
+from threatloom.consolidate.revision import every_fact, kind_of, recorded_fact
+from threatloom.extract.indicators import parse_indicator
+from threatloom.model.decision import AnyFact, fact_id
+from threatloom.model.graph import Entity, Indicator, Technique
+from threatloom.model.merged import independent_sources
+from threatloom.model.report import Span
+from threatloom.store.facts import Quoter, is_private, name_id
+from threatloom.web.parameters import Store, Words
+from threatloom.web.rendering import FAMILIES, family, render
+from threatloom.web.views.document import lay_out
+
+router = APIRouter()
+PAGE = 50
+Tab = Literal["entity", "ioc", "technique", "relation", "rejected", "add"]
+
+
+@router.get("/")
+def reports(
+    request: Request, loom: Store, q: Words = "", page: Annotated[int, Query(ge=1)] = 1
+) -> Response:
+    every = loom.reports()
+    matching = [
+        report
+        for report in sorted(every, key=lambda r: str(r.published or ""), reverse=True)
+        if q.strip().casefold() in f"{report.label} {report.author} {report.source}".casefold()
+    ]
+    totals: Counter[str] = Counter()
+    for kind, number in loom.counts().items():
+        totals[family(kind)] += number
+    context = {
+        "q": q,
+        "stored": len(every),
+        "sources": len(independent_sources(every)),
+        "totals": totals,
+        "reports": matching[(page - 1) * PAGE : page * PAGE],
+        "page": page,
+        "pages": -(-len(matching) // PAGE),
+        "actors": loom.nodes(types=["threat_actor", "campaign"], limit=7),
+        "malware": loom.nodes(types=["malware", "tool"], limit=7),
+        "waiting": loom.doubt_count(),
+    }
+    return render(request, "reports.html", context)
+
+
+@router.get("/reports/{report}")
+def report(
+    request: Request,
+    loom: Store,
+    report: str,
+    tab: Tab = "entity",
+    fact: str = "",
+    at: Annotated[str, Query(pattern=r"^([0-9]{1,9}-[0-9]{1,9})?$")] = "",
+    name: Words = "",
+) -> Response:
+    """`at` is a span to go to. With `name`, it is the selection that a new fact is made from."""
+    graph, decided = loom.report_graph(report), loom.decided(report)
+    facts = sorted(every_fact(graph), key=_reading_order)
+    chosen = next((each for each in facts if fact_id(each) == fact), None)
+    tabs: dict[str, list[AnyFact]] = {"entity": [], "ioc": [], "technique": [], "relation": []}
+    for each in facts:
+        tabs[_tab(each)].append(each)
+    records = [(n, record, recorded_fact(record)) for n, record in enumerate(graph.rejected)]
+    lost = {fact_id(found): found for *_, found in records if found}
+    start, _, end = at.partition("-")
+    merged = None
+    if isinstance(chosen, Entity | Indicator | Technique) and not is_private(chosen, decided):
+        merged = name_id(chosen.type, chosen.id if chosen.type == "technique" else chosen.name)
+    context = {
+        "info": loom.report(report),
+        "graph": graph,
+        # Choosing a fact replaces only the panel, however long the text is.
+        "paragraphs": [] if request.headers.get("x-parts") == "panel" else lay_out(graph),
+        "nodes": lost | graph.nodes(),
+        "tabs": tabs,
+        "tab": _tab(chosen) if chosen else tab,
+        "chosen": chosen,
+        "merged": merged,
+        "decided": decided,
+        "records": sorted(records, key=lambda r: (r[1].rule != "analyst", r[1].action != "reject")),
+        "kind_of": kind_of,
+        "quote": Quoter(graph.report.text),
+        "at": Span(start=int(start), end=int(end)) if at else None,
+        "name": name.strip(),
+        "indicator": parse_indicator(name),
+    }
+    return render(request, "report.html", context)
+
+
+def _tab(fact: AnyFact) -> str:
+    return kind_of(fact).replace("attachment", "relation")
+
+
+def _reading_order(fact: AnyFact) -> tuple[int, str, int]:
+    start = min((span.start for span in fact.evidence), default=0)
+    if isinstance(fact, Entity | Indicator):
+        return list(FAMILIES).index(family(fact.type)), fact.type, start
+    return int(kind_of(fact) == "attachment"), "", start

@@ -1,0 +1,97 @@
+"""A node's facts in the sections of its page, its names by vendor, and its timeline."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from threatloom.catalog import name_key
+from threatloom.model.merged import Assertion, MergedEdge, MergedNode, Profile, ReportInfo
+from threatloom.web.rendering import FAMILIES, family
+
+_SECTIONS = {
+    "actor": FAMILIES["actor"],
+    "malware": FAMILIES["malware"],
+    "targets": "Targets",
+    "flaw": FAMILIES["flaw"],
+    "technique": FAMILIES["technique"],
+    "indicator": FAMILIES["indicator"],
+    "other": "Other facts",
+}
+_MOST_BARS = 48
+
+
+class Row(NamedTuple):
+    edge: MergedEdge
+    other: MergedNode
+    outgoing: bool
+
+
+class Event(NamedTuple):
+    """A report with what it was the first to say, or a fact that a report dates."""
+
+    when: str
+    report: ReportInfo
+    news: list[Row]
+    dated: Assertion | None = None
+
+
+class Dossier:
+    def __init__(self, profile: Profile) -> None:
+        self.node, graph = profile.node, profile.graph
+        self.links = graph.links
+        self.nodes = graph.nodes()
+        self.reports = {report.id: report for report in graph.reports}
+        own = {member.report for member in self.node.members}
+        self.own = [report for report in graph.reports if report.id in own]
+        edges = sorted(
+            (*graph.relations, *graph.attachments),
+            key=lambda edge: (-edge.sources, bool(edge.hedge), -edge.confidence),
+        )
+        self.rows = [
+            Row(edge, self.nodes[edge.object if outgoing else edge.subject], outgoing)
+            for edge in edges
+            for outgoing in [edge.subject == self.node.id]
+        ]
+
+    def sections(self) -> list[tuple[str, str, list[Row]]]:
+        """Each one's key, title and rows, the best attested first."""
+        rows = defaultdict(list)
+        for row in self.rows:
+            kind = family(row.other.type)
+            if row.outgoing and row.edge.relation == "targets":
+                kind = "targets"
+            rows[kind if kind in _SECTIONS else "other"].append(row)
+        return [(key, title, rows[key]) for key, title in _SECTIONS.items() if key in rows]
+
+    def vendors(self) -> dict[str, list[str]]:
+        """Who uses each name, however they capitalise or space it."""
+        names = (self.node.name, *self.node.aliases)
+        spelling = {name_key(name): name for name in reversed(names)}
+        users: dict[str, dict[str, None]] = {spelling[name_key(name)]: {} for name in names}
+        for member in self.node.members:
+            name = spelling.get(name_key(member.name), member.name)
+            users.setdefault(name, {})[self.reports[member.report].author] = None
+        return {name: list(authors) for name, authors in users.items()}
+
+    def timeline(self) -> list[Event]:
+        """The latest first, then undated reports."""
+        news, dated = defaultdict(list), {}
+        for row in self.rows:
+            news[row.edge.support[0].report].append(row)
+            for said in row.edge.support:
+                if said.time:
+                    event = Event(said.time, self.reports[said.report], [row], said)
+                    dated.setdefault((said.time, row.edge.id), event)
+        published = [Event(str(r.published or ""), r, news[r.id]) for r in self.own]
+        return sorted([*published, *dated.values()], key=lambda event: event.when, reverse=True)
+
+    def activity(self) -> dict[str, int]:
+        """Reports by month or, over a long time, by year."""
+        days = [report.published for report in self.own if report.published]
+        months = Counter(day.year * 12 + day.month - 1 for day in days)
+        if len(months) < 2:
+            return {}
+        if max(months) - min(months) < _MOST_BARS:
+            every = range(min(months), max(months) + 1)
+            return {f"{month // 12}-{month % 12 + 1:02}": months[month] for month in every}
+        years = Counter(day.year for day in days)
+        return {str(year): years[year] for year in range(min(years), max(years) + 1)}

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from threatloom.cli import audit, catalog, export, intake, lookup, review, servers
+from threatloom.cli import audit, catalog, export, intake, language_model, lookup, review, servers
 from threatloom.cli.options import NOTHING_DONE
 from threatloom.model.errors import ThreatloomError
 
@@ -22,6 +22,7 @@ app.add_typer(servers.app)
 app.add_typer(review.app, name="review")
 app.add_typer(audit.app, name="audit")
 app.add_typer(catalog.app, name="catalog")
+language_model.add_flags(app)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,7 +1,9 @@
 """The options that commands share. Nothing heavy is imported until a command runs."""
 
+import os
+from contextvars import ContextVar
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
@@ -11,7 +13,7 @@ if TYPE_CHECKING:
 SOME_FAILED, NOTHING_DONE = 1, 2
 
 
-def _marking(text: str) -> str:
+def parse_marking(text: str) -> str:
     from threatloom.model.report import TLP_LEVELS
 
     level = text.lower().removeprefix("tlp:").strip().replace("white", "clear")
@@ -38,7 +40,7 @@ Db = Annotated[
     ),
 ]
 Engine = Annotated[
-    str | None, _option("--engine", metavar="NAME", help="embedded (default) or llm.")
+    str | None, _option("--engine", metavar="NAME", help="embedded (default), llm or hybrid.")
 ]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON instead of text for people.")]
 Title = Annotated[str | None, _option("--title", metavar="TEXT", help="Override the title.")]
@@ -51,7 +53,7 @@ Published = Annotated[
 ]
 # A marking is typed Any because naming its Literal would import pydantic for `--help`.
 Marking = Annotated[
-    Any, _option("--tlp", metavar="LEVEL", help="Override the TLP marking.", parser=_marking)
+    Any, _option("--tlp", metavar="LEVEL", help="Override the TLP marking.", parser=parse_marking)
 ]
 MaxTlp = Annotated[
     Any,
@@ -59,7 +61,7 @@ MaxTlp = Annotated[
         "--max-tlp",
         metavar="LEVEL",
         help="Leave out all that stricter reports contributed.",
-        parser=_marking,
+        parser=parse_marking,
     ),
 ]
 Reports = Annotated[
@@ -72,10 +74,24 @@ Note = Annotated[str | None, _option("--note", metavar="TEXT", help="Why, for th
 Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to list.")]
 
 
+class Invocation(NamedTuple):
+    """The language model's flags as given to the command in hand, and the looms opened with them."""
+
+    settings: dict[str, Any]
+    looms: list["Loom"]
+
+
+INVOCATION: ContextVar[Invocation] = ContextVar("invocation")
+
+
 def open_loom(db: str | None = None, **settings: Any) -> "Loom":
     from threatloom.loom import Loom
 
-    return Loom(db, **settings)
+    flags, looms = INVOCATION.get(Invocation({}, []))
+    if flags.get("model") and not settings.get("engine"):
+        settings["engine"] = "hybrid" if os.environ.get("THREATLOOM_ENGINE") == "hybrid" else "llm"
+    looms.append(Loom(db, **flags | settings))
+    return looms[-1]
 
 
 def finish(done: int, failed: int) -> None:

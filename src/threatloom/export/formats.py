@@ -9,16 +9,27 @@ class Format(NamedTuple):
     module: str
     suffix: str
     media_type: str
+    description: str
     filters: tuple[str, ...] = ()
 
 
 FORMATS = {
-    "json": Format("native", ".json", "application/json"),
-    "stix": Format("stix", ".stix.json", "application/stix+json;version=2.1"),
-    "misp": Format("misp", ".misp.json", "application/json"),
-    "navigator": Format("navigator", ".layer.json", "application/json", ("domain",)),
-    "csv": Format("spreadsheet", ".csv", "text/csv"),
-    "blocklist": Format("blocklist", ".txt", "text/plain", ("types", "max_age", "min_sources")),
-    "graphml": Format("graphml", ".graphml", "application/graphml+xml"),
-    "neo4j": Format("neo4j", ".zip", "application/zip"),
+    "json": Format("native", ".json", "application/json", "The merged graph, in full"),
+    "stix": Format("stix", ".stix.json", "application/stix+json;version=2.1", "A STIX 2.1 bundle"),
+    "misp": Format("misp", ".misp.json", "application/json", "A MISP event for each report"),
+    "navigator": Format(
+        "navigator", ".layer.json", "application/json", "An ATT&CK Navigator layer", ("domain",)
+    ),
+    "csv": Format("spreadsheet", ".csv", "text/csv", "A spreadsheet of facts and quotes"),
+    "blocklist": Format(
+        "blocklist",
+        ".txt",
+        "text/plain",
+        "Indicators, one a line",
+        ("types", "max_age", "min_sources"),
+    ),
+    "graphml": Format(
+        "graphml", ".graphml", "application/graphml+xml", "For Gephi, yEd and Cytoscape"
+    ),
+    "neo4j": Format("neo4j", ".zip", "application/zip", "Files for neo4j-admin import"),
 }

@@ -12,7 +12,7 @@ from threatloom import read
 from threatloom.consolidate.origins import origin
 from threatloom.extract import extract
 from threatloom.loom.lookup import Lookup
-from threatloom.model.errors import InputError
+from threatloom.model.errors import EngineError, EngineStopped, InputError
 from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import ReportInfo
 from threatloom.model.outcome import Failure, Ingested, IngestSummary
@@ -54,6 +54,10 @@ class Intake(Lookup):
                 yield self.graph_of(_overridden(item, overrides))
             except InputError as error:
                 yield error
+            except EngineError as error:
+                yield InputError(*_failure(item, error))
+                if isinstance(error, EngineStopped):
+                    return
 
     def graph_of(self, item: Report | ReportGraph) -> ReportGraph:
         """The validated graph of a report, or an imported graph validated."""
@@ -81,7 +85,7 @@ class Intake(Lookup):
         done: list[Ingested] = []
         failures = []
         named = [self.report(replaces).id] if replaces else []
-        for item, siblings in _inputs(paths, progress):
+        for item, siblings in _inputs(paths, progress, look_ahead=replace):
             try:
                 if isinstance(item, InputError):
                     raise item
@@ -95,6 +99,11 @@ class Intake(Lookup):
                 done.append(self.add(item, overrides, replacing=earlier))
             except InputError as error:
                 failures.append(Failure(source=error.source, cause=error.cause))
+            except EngineError as error:
+                source, cause = _failure(item, error)
+                failures.append(Failure(source=source, cause=cause))
+                if isinstance(error, EngineStopped):
+                    break
         if not done:
             return IngestSummary(failures=tuple(failures))
         batch = Scope(frozenset(item.report.id for item in done))
@@ -123,6 +132,11 @@ class Intake(Lookup):
         report, store = _report(item), self.open(create=True)
         with store.read() as db:
             is_stored = reports.row(db, report.id) is not None and report.id not in replacing
+            earlier = (row["tlp"] for old in replacing if (row := reports.row(db, old)))
+            marking = overrides.tlp or strictest((report.tlp, *earlier))
+        if isinstance(item, Report):
+            # The engine must know that a revision inherits its marking before it sends any of it.
+            item = item.model_copy(update={"tlp": marking})
         graph = item if extracted and isinstance(item, ReportGraph) else None
         if not is_stored:
             graph = graph or self.graph_of(item)
@@ -137,7 +151,9 @@ class Intake(Lookup):
                 status = (
                     "updated" if self._take_metadata(db, row, report, overrides) else "duplicate"
                 )
-                self._retire(db, set(replacing), report.id)
+                if replacing:
+                    self._retire(db, set(replacing), report.id)
+                    self.consolidator.weave(db, report.id)
                 graph = None
             elif graph:
                 imported = isinstance(item, ReportGraph) and not extracted
@@ -245,15 +261,21 @@ def _report(item: Report | ReportGraph) -> Report:
     return item.report if isinstance(item, ReportGraph) else item
 
 
+def _failure(item: Report | ReportGraph | InputError, error: EngineError) -> tuple[str, str]:
+    source = item.source if isinstance(item, InputError) else _report(item).source
+    stopped = " (any later inputs were not read)" if isinstance(error, EngineStopped) else ""
+    return source, f"{error}{stopped}"
+
+
 def _overridden(item: Report | ReportGraph, overrides: Overrides) -> Report | ReportGraph:
     report = _report(item).model_copy(update=overrides.given())
     return item.model_copy(update={"report": report}) if isinstance(item, ReportGraph) else report
 
 
 def _inputs(
-    paths: Paths, progress: Progress | None
+    paths: Paths, progress: Progress | None, *, look_ahead: bool = False
 ) -> Iterator[tuple[Report | ReportGraph | InputError, set[str]]]:
-    """Each report, graph or error, with the ids of the reports so far read from the same file."""
+    """Each report, graph or error; with `look_ahead`, also the ids of all reports in its file."""
     sources = list(read.expand([paths] if isinstance(paths, str | os.PathLike) else paths))
     for number, source in enumerate(sources):
         items: Iterable[Report | ReportGraph | InputError]
@@ -261,16 +283,14 @@ def _inputs(
         if progress:
             progress(number, len(sources), source)
         try:
-            if PurePath(source).suffix.lower() == ".jsonl":
-                items = read.read_graphs(source)
-            else:
-                items = read.read_source(source)
-                siblings = {report.id for report in items if isinstance(report, Report)}
+            is_import = PurePath(source).suffix.lower() == ".jsonl"
+            items = read.read_graphs(source) if is_import else read.read_source(source)
         except InputError as error:
             items = [error]
-        for item in items:
-            if isinstance(item, ReportGraph):
-                siblings.add(item.report.id)
-                if progress:
-                    progress(number, len(sources), f"{source}: {len(siblings)}")
+        if look_ahead:
+            items = list(items)
+            siblings = {_report(item).id for item in items if not isinstance(item, InputError)}
+        for line, item in enumerate(items):
+            if progress and line:
+                progress(number, len(sources), f"{source}: {line:,} done")
             yield item, siblings

@@ -15,6 +15,8 @@ from threatloom.store import Store
 
 if TYPE_CHECKING:
     from threatloom.engines.embedded import EmbeddedEngine
+    from threatloom.engines.llm.client import Client
+    from threatloom.engines.llm.meter import Usage
     from threatloom.extract.engine import Extractor
     from threatloom.verify.engine import Answerer, ClaimJudge, ClaimReader
 
@@ -32,6 +34,12 @@ class Wiring:
             raise ThreatloomError(f"setting {fault['loc'][0]}: {fault['msg']}") from error
         self._store: Store | None = None
         self._opening = threading.Lock()
+        self._llm: Client | None = None
+        if self.settings.engine != "embedded":
+            from threatloom.engines.llm import client
+
+            self._llm = client.Client(self.settings)
+        self._is_hybrid = self.settings.engine == "hybrid"
 
     def __enter__(self) -> Self:
         return self
@@ -42,6 +50,13 @@ class Wiring:
     def close(self) -> None:
         if self._store:
             self._store.close()
+        if self._llm:
+            self._llm.close()
+
+    @property
+    def usage(self) -> "Usage | None":
+        """The language model's calls, tokens and cost so far."""
+        return self._llm.usage if self._llm else None
 
     def open(self, *, create: bool = False) -> Store:
         with self._opening:
@@ -65,13 +80,24 @@ class Wiring:
 
     @cached_property
     def extractor(self) -> "Extractor":
-        return self.embedded
+        if not self._llm:
+            return self.embedded
+        from threatloom.engines.llm.engine import LlmEngine
+
+        return LlmEngine(
+            self._llm, self.embedded.catalog, self.embedded if self._is_hybrid else None
+        )
 
     @cached_property
     def merge_judge(self) -> MergeJudge:
         from threatloom.engines.embedded.merging import EmbeddedMergeJudge
 
-        return EmbeddedMergeJudge(self.catalog, lambda texts: self.embedded.embed(texts))
+        embedded = EmbeddedMergeJudge(self.catalog, lambda texts: self.embedded.embed(texts))
+        if not self._llm:
+            return embedded
+        from threatloom.engines.llm.merging import LlmMergeJudge
+
+        return LlmMergeJudge(self._llm, embedded, hybrid=self._is_hybrid)
 
     @cached_property
     def consolidator(self) -> Consolidator:
@@ -79,12 +105,24 @@ class Wiring:
 
     @cached_property
     def claim_reader(self) -> "ClaimReader":
+        if self._llm and not self._is_hybrid:
+            from threatloom.engines.llm.verifying import LlmClaimReader
+
+            return LlmClaimReader(self._llm)
         from threatloom.verify.reader import RuleReader
 
         return RuleReader(self.catalog)
 
     @cached_property
     def claim_judge(self) -> "ClaimJudge":
+        if not self._llm:
+            return self.entailment
+        from threatloom.engines.llm.verifying import LlmClaimJudge
+
+        return LlmClaimJudge(self._llm, lambda: self.entailment, hybrid=self._is_hybrid)
+
+    @cached_property
+    def entailment(self) -> "ClaimJudge":
         from threatloom.engines.embedded.entailment import EntailmentJudge
 
         return EntailmentJudge(self.settings.weights)
@@ -92,4 +130,8 @@ class Wiring:
     @cached_property
     def answerer(self) -> "Answerer | None":
         """Without one, a question is answered with passages and graph facts."""
-        return None
+        if not self._llm:
+            return None
+        from threatloom.engines.llm.verifying import LlmAnswerer
+
+        return LlmAnswerer(self._llm)

@@ -23,3 +23,11 @@ class StoreError(ThreatloomError):
 
 class NotFoundError(ThreatloomError):
     """A name or id matches nothing in the store, or more than one thing."""
+
+
+class EngineError(ThreatloomError):
+    """The engine gave no usable answer. The report in hand fails, and a batch goes on."""
+
+
+class EngineStopped(EngineError):
+    """The engine can do no more, as when its budget is spent, so a batch ends."""

@@ -1,0 +1,132 @@
+"""One request over the network, through pydantic-ai. Retries and repairs are the client's."""
+
+import asyncio
+import re
+import warnings
+
+import httpx2
+from pydantic_ai import exceptions as errors
+from pydantic_ai.direct import model_request
+from pydantic_ai.messages import ModelMessage, ModelRequest, ModelResponse, TextPart
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.profiles import InlineDefsJsonSchemaTransformer
+
+from threatloom.engines.llm.endpoint import PROVIDERS, Endpoint
+from threatloom.engines.llm.messages import CHARACTERS_PER_TOKEN, Reply, Request, TransientError
+from threatloom.model.errors import EngineError, EngineStopped
+from threatloom.settings import Settings
+
+_FAULTS = {
+    "length": "was cut off; raise THREATLOOM_LLM_REPLY_TOKENS or the server's context size",
+    "content_filter": "was a refusal",
+    "error": "ended in an error",
+}
+_OPENAI_NAMES = re.compile(r"gpt-\d|o\d")
+# Reasoning models take no temperature; the library leaves it out for them, which is right.
+warnings.filterwarnings("ignore", category=errors.UnsupportedSettingWarning)
+
+
+class Provider:
+    def __init__(self, endpoint: Endpoint, settings: Settings) -> None:
+        if not (endpoint.key or endpoint.is_moved or endpoint.is_loopback):
+            raise EngineStopped(f"set {PROVIDERS[endpoint.provider][2][0]} to use {endpoint}")
+        self._endpoint, self._settings = endpoint, settings
+        # A proxy from the environment would carry "local" requests off the machine.
+        self._http = httpx2.AsyncClient(
+            timeout=settings.llm_timeout + 1, trust_env=not endpoint.is_loopback
+        )
+        self._model = _model(endpoint, self._http)
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    async def send(self, request: Request) -> Reply:
+        try:
+            async with asyncio.timeout(self._settings.llm_timeout):
+                response = await self._exchange(request)
+        except (TimeoutError, errors.ModelTimeoutError):
+            seconds = self._settings.llm_timeout
+            message = f"{self._endpoint} gave no reply in {seconds:g} s (THREATLOOM_LLM_TIMEOUT)"
+            raise TransientError(message) from None
+        except (errors.AgentRunError, errors.UserError) as error:
+            # Not chained: servers quote the key in their complaints about it.
+            raise self._explained(error) from None
+        text = self._endpoint.redact(response.text or "")
+        return Reply(
+            text,
+            response.usage.input_tokens or request.estimated_tokens,
+            response.usage.output_tokens or len(text) // CHARACTERS_PER_TOKEN,
+            _FAULTS.get(response.finish_reason or ""),
+        )
+
+    async def _exchange(self, request: Request) -> ModelResponse:
+        messages: list[ModelMessage] = [
+            ModelResponse(parts=[TextPart(turn)])
+            if number % 2
+            else ModelRequest.user_text_prompt(turn, instructions=request.instructions)
+            for number, turn in enumerate(request.turns)
+        ]
+        shape = ModelRequestParameters()
+        if self._settings.llm_schema and self._model.profile.get("supports_json_schema_output"):
+            shape.output_mode = "native"
+            shape.output_object = OutputObjectDefinition(request.schema, request.task, strict=True)
+        return await model_request(
+            self._model,
+            messages,
+            model_settings={
+                "temperature": 0,
+                "max_tokens": self._settings.llm_reply_tokens,
+                "max_retries": 0,
+            },
+            model_request_parameters=shape,
+            instrument=False,
+        )
+
+    def _explained(self, error: Exception) -> EngineError:
+        endpoint, status = self._endpoint, getattr(error, "status_code", 0)
+        if isinstance(error, errors.ModelConnectionError):
+            return TransientError(f"cannot reach {endpoint.address}", unreachable=True)
+        detail = endpoint.redact(str(getattr(error, "body", None) or error))[:300]
+        message = f"{endpoint} answered {status or 'wrongly'}: {detail}"
+        if status in (401, 403, 404) or isinstance(
+            error, errors.ModelQuotaExceededError | errors.ModelAuthenticationError
+        ):
+            return EngineStopped(message)
+        if status in (408, 409, 429) or status >= 500:
+            return TransientError(message, getattr(error, "retry_after", None))
+        return EngineError(message)
+
+
+def _model(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+    url, key = endpoint.url, endpoint.key or "none"
+    if endpoint.provider == "anthropic":
+        from pydantic_ai.models.anthropic import AnthropicModel
+        from pydantic_ai.providers.anthropic import AnthropicProvider
+
+        anthropic = AnthropicProvider(api_key=key, base_url=url, http_client=http)
+        return AnthropicModel(endpoint.name, provider=anthropic)
+    if endpoint.provider == "google":
+        from pydantic_ai.models.google import GoogleModel
+        from pydantic_ai.providers.google import GoogleProvider
+
+        google = GoogleProvider(api_key=key, base_url=url, http_client=http)
+        return GoogleModel(endpoint.name, provider=google)
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    # Chat Completions is what every compatible server has. Ollama reads only `max_tokens`, and
+    # OpenAI's strict form of a schema drops the length limits that stop a small model's loops.
+    compatible = OpenAIModelProfile(
+        supports_json_schema_output=True,
+        json_schema_transformer=InlineDefsJsonSchemaTransformer,
+        openai_chat_supports_max_completion_tokens=False,
+    )
+    is_openai = endpoint.provider == "openai" and (
+        not endpoint.is_moved or _OPENAI_NAMES.match(endpoint.name)
+    )
+    openai = OpenAIProvider(api_key=key, base_url=url, http_client=http)
+    return OpenAIChatModel(
+        endpoint.name, provider=openai, profile=None if is_openai else compatible
+    )

@@ -1,0 +1,173 @@
+"""KGV's stages, and answers. Whatever cites no passage that the model was given is dropped."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from threatloom.engines.llm import replies
+from threatloom.engines.llm.asking import Json, Question, answers, request
+from threatloom.engines.llm.client import Client
+from threatloom.extract.locator import Locator
+from threatloom.model.assessment import CitedFact, Dimension, Triple
+from threatloom.model.graph import ReportGraph
+from threatloom.model.report import Span, strictest
+from threatloom.verify.engine import Case, ClaimJudge, Excerpt, Judgement
+
+LEAD = 300
+LISTS_PER_BATCH = 8
+SURE = 0.85
+
+
+class LlmClaimReader:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def key_points(self, pending: ReportGraph, sentences: Sequence[Span]) -> list[Dimension | None]:
+        questions = [Question({"sentence": pending.report.quote(span)}) for span in sentences]
+        found = answers(self._client, "key_points", questions, replies.KeyPoint, pending.report.tlp)
+        return [None if dimension == "none" else dimension for dimension in found]
+
+    def split_claims(self, pending: ReportGraph, points: Sequence[Span]) -> list[list[str]]:
+        """A claim that the point does not make is dropped; with none left, the point is its own."""
+        report = pending.report
+        questions = [
+            Question(
+                {"before": report.text[max(p.start - LEAD, 0) : p.start], "point": report.quote(p)}
+            )
+            for p in points
+        ]
+        split = self._lists("claims", pending, questions, replies.Claims)
+        claims = []
+        for point, found in zip(map(report.quote, points), split, strict=True):
+            locator = Locator(report.model_copy(update={"text": point}))
+            claims.append(list(filter(locator.locate, dict.fromkeys(found))) or [point])
+        return claims
+
+    def claim_triples(self, pending: ReportGraph, claims: Sequence[str]) -> list[list[Triple]]:
+        questions = [Question({"claim": claim}) for claim in claims]
+        found = self._lists("claim_triples", pending, questions, replies.ClaimTriples)
+        return [[Triple(**dict(triple)) for triple in triples] for triples in found]
+
+    def _lists(
+        self, task: str, pending: ReportGraph, questions: Sequence[Question], kind: Any
+    ) -> list[Any]:
+        tlp, context = pending.report.tlp, {"title": pending.report.title}
+        return answers(
+            self._client, task, questions, kind, tlp, context=context, most=LISTS_PER_BATCH
+        )
+
+
+class LlmClaimJudge:
+    """The `embedded` judge keeps what may not be sent and, in the hybrid, what it is sure of."""
+
+    def __init__(self, client: Client, embedded: Callable[[], ClaimJudge], *, hybrid: bool) -> None:
+        self._client, self._embedded, self._hybrid = client, embedded, hybrid
+
+    def judge_claims(self, cases: Sequence[Case]) -> list[list[Judgement]]:
+        sent, kept = [], []
+        first = self._embedded().judge_claims(cases) if self._hybrid else [()] * len(cases)
+        for case, judged in zip(cases, first, strict=True):
+            numbers = [] if _is_settled(judged) else range(len(case.excerpts))
+            marks = {n: strictest((case.tlp, case.excerpts[n].tlp)) for n in numbers}
+            sent.append([n for n in numbers if self._client.may_send(marks[n])])
+            kept.append([n for n in numbers if not self._client.may_send(marks[n])])
+        self._client.usage.withheld += sum(map(len, kept))
+        remote = _on_parts(self._ask, cases, sent)
+        local = _on_parts(lambda parts: self._embedded().judge_claims(parts), cases, kept)
+        return [
+            list(judged) if _is_settled(judged) else [*there, *here]
+            for judged, there, here in zip(first, remote, local, strict=True)
+        ]
+
+    def _ask(self, cases: Sequence[Case]) -> list[list[Judgement]]:
+        questions = [
+            Question(
+                _given(claim=case.claim, dated=case.dated, same_names=case.aliases)
+                | {"excerpts": _numbered(enumerate(case.excerpts, 1))}
+            )
+            for case in cases
+        ]
+        tlp = strictest(part.tlp for case in cases for part in (case, *case.excerpts))
+        found = answers(
+            self._client, "judge_claims", questions, replies.Findings, tlp, most=LISTS_PER_BATCH
+        )
+        return [
+            [
+                Judgement(tuple(n - 1 for n in cited), f.stance, replies.SCORES[f.level], f.reason)
+                for f in findings
+                if f.stance != "silent"
+                if (cited := _valid(f.excerpts, range(1, len(case.excerpts) + 1)))
+            ]
+            for case, findings in zip(cases, found, strict=True)
+        ]
+
+
+class LlmAnswerer:
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def answer(
+        self, question: str, excerpts: Sequence[Excerpt], facts: Sequence[CitedFact]
+    ) -> str | None:
+        sent = {n: e for n, e in enumerate(excerpts, 1) if self._client.may_send(e.tlp)}
+        self._client.usage.withheld += len(excerpts) - len(sent)
+        if not sent:
+            return None
+        known = [
+            _given(fact=f"{f.subject} {f.relation} {f.object}", hedge=f.hedge, excerpts=f.citations)
+            for f in facts
+            if _valid(f.citations, sent)
+        ]
+        asked = _given(excerpts=_numbered(sent.items()), facts=known, question=question)
+        tlp = strictest(excerpt.tlp for excerpt in sent.values())
+        (reply,) = self._client.ask([request("answer", replies.Answer, asked)], tlp)
+        sentences = [
+            f"{text} {''.join(f'[{number}]' for number in cited)}"
+            for sentence in reply.sentences
+            if (cited := _valid(sentence.excerpts, sent))
+            if (text := re.sub(r" ?\[[\d, ]+\]", "", sentence.text).strip())
+        ]
+        return " ".join(dict.fromkeys(sentences)) or None
+
+
+def _on_parts(
+    judge: Callable[[Sequence[Case]], Sequence[Sequence[Judgement]]],
+    cases: Sequence[Case],
+    parts: Sequence[Sequence[int]],
+) -> list[list[Judgement]]:
+    """Judgements of only some excerpts of each case, which keep their numbers."""
+    narrowed = [
+        replace(case, excerpts=tuple(case.excerpts[n] for n in part))
+        for case, part in zip(cases, parts, strict=True)
+        if part
+    ]
+    judged = iter(judge(narrowed) if narrowed else ())
+    return [
+        [replace(j, excerpts=tuple(part[n] for n in j.excerpts)) for j in next(judged)]
+        if part
+        else []
+        for part in parts
+    ]
+
+
+def _is_settled(judged: Sequence[Judgement]) -> bool:
+    stances = {j.stance for j in judged if j.confidence >= 0.5}
+    return len(stances) == 1 and any(j.confidence >= SURE for j in judged)
+
+
+def _valid(cited: Iterable[int], given: Iterable[int]) -> list[int]:
+    """Nothing, if any one of the citations is to something else."""
+    numbers = sorted(set(cited))
+    return numbers if set(given).issuperset(numbers) else []
+
+
+def _numbered(excerpts: Iterable[tuple[int, Excerpt]]) -> dict[int, Json]:
+    return {
+        number: _given(about=e.topic, date=e.published, before=e.context[-LEAD:], text=e.text)
+        for number, e in excerpts
+    }
+
+
+def _given(**fields: Any) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value}

@@ -104,6 +104,7 @@ def test_writers_at_once_end_with_one_graph(db):
 
 def test_any_character_and_any_length_can_be_stored(loom):
     url = "http://wick.example.net/" + "".join(f"{n * 7919:x}" for n in range(900))
-    loom.add(graph(f"Mo\0th \U0001f98b used {url}", threat_actor="Moth", url=url, title="A\0"))
+    found = graph(f"Mo\0th \U0001f98b used {url}", threat_actor="Moth", url=url, title="A\0")
+    loom.add(found.model_copy(update={"iocs": (found.iocs[0].model_copy(update={"id": "i1"}),)}))
     assert loom.report_graph(loom.reports()[0].id).report.text.startswith("Mo\0th")
     assert loom.show(url)

@@ -64,3 +64,11 @@ def test_an_edge_is_hedged_until_a_report_states_it_plainly(loom):
     loom.add(graph("Moth uses Wick.", relations=[("Moth", "uses", "Wick")], **nodes))
     [edge] = loom.graph().relations
     assert (edge.hedge, {item.hedge for item in edge.support}) == (None, {"may", None})
+
+
+def test_reports_from_one_file_do_not_replace_each_other(loom, tmp_path):
+    path = jsonl(tmp_path / "g.jsonl", moth(), graph("Heron.", threat_actor="Heron", source="a"))
+    heron = loom.ingest(path).reports[1].report.id
+    loom.reject(heron, "Heron")
+    loom.ingest(path, replace=True)
+    assert (len(loom.reports()), clusters(loom)) == (2, [["Moth"]])

@@ -11,10 +11,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from threatloom.model.defang import defang
-
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_LINK = re.compile(r"\b(?:https?|ftp)://\S+|\bwww\.\S+|\b\d{1,3}(?:\.\d{1,3}){3}\b", re.IGNORECASE)
 _PIPED_WIDTH = 200
 
 Cell = str | Text
@@ -27,7 +24,9 @@ def safe(text: str) -> str:
 
 def quoted(text: str) -> str:
     """A report's words, with their addresses defanged."""
-    return _LINK.sub(lambda link: defang("url", link[0]), text)
+    from threatloom.extract.indicators import defang_text
+
+    return defang_text(text)
 
 
 def styled(text: str, style: str = "") -> Text:

@@ -17,6 +17,7 @@ from threatloom.consolidate.names import Name, Outcome, Pair
 from threatloom.consolidate.resolution import Resolution
 from threatloom.consolidate.revision import revise
 from threatloom.consolidate.statements import REASONS, find_statements
+from threatloom.consolidate.unmergeable import is_unmergeable
 from threatloom.model.decision import Decision
 from threatloom.model.merged import connected
 from threatloom.model.ontology import ENTITY_TYPES, EntityType
@@ -41,8 +42,13 @@ class Consolidator:
         extracted = reports.extracted_graph(db, report_id)
         graph, decided = revise(extracted, decisions.on_report(db, report_id))
         mentioned, stated = ledger.footprint(db, report_id)
-        facts.write(db, graph, decided)
-        entities = [entity for entity in graph.entities if not facts.is_private(entity, decided)]
+        private = {
+            node.id
+            for node in graph.nodes().values()
+            if decided.get(node.id) == "detach" or is_unmergeable(node, self._catalog)
+        }
+        facts.write(db, graph, decided, private)
+        entities = [entity for entity in graph.entities if entity.id not in private]
         named = [(entity.type, entity.name) for entity in entities]
         said = []
         if "stated" in self._channels.enabled:
@@ -82,7 +88,7 @@ class Consolidator:
         return [
             [b.id for a, b in pairs if a.form.key == b.form.key],
             [b.id for a, b in pairs if a.form.base in (b.form.base, *b.form.others)],
-            [b.id for a, b in pairs if a.traits.get("known", "") == b.traits.get("known")],
+            [b.id for a, b in pairs if a.identity and a.identity == b.identity],
         ]
 
     def resolve(self, db: Connection, seeds: Iterable[str]) -> None:

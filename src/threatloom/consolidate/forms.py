@@ -92,9 +92,10 @@ def initials(words: Sequence[str]) -> set[str]:
 
 
 def as_acronym(words: Sequence[str]) -> str | None:
-    letters = "".join(words).replace(".", "")
+    """The key of "FBI", "DoJ", "M&S" or "CERT-UA"."""
+    letters = "".join(word for word in words if word != "and").replace(".", "")
     capitals = sum(map(str.isupper, letters))
-    is_acronym = len(words) == 1 and letters.isalpha() and 2 <= capitals >= len(letters) - 1
+    is_acronym = letters.isalpha() and 2 <= capitals >= len(letters) - 1
     return name_key(letters) if is_acronym and len(letters) <= 10 else None
 
 
@@ -148,7 +149,7 @@ def _without_qualifier(
                 return rest
         if vendor or (size == 1 and not is_body and _COINED.search(rest[0])):
             is_general = all(
-                fold(word) in wording.GENERAL or _descriptor(entity_type, word) is not None
+                fold(word) in wording.GENERAL or descriptor(entity_type, word) is not None
                 for word in rest
             )
             if is_general or rest[0].isdigit() or catalog.place(" ".join(rest)):
@@ -174,7 +175,7 @@ def _without_descriptors(
         and not words[1].isdigit()
     ):
         words = words[1:]
-    while len(words) > 1 and (kind := _descriptor(entity_type, words[-1])) is not None:
+    while len(words) > 1 and (kind := descriptor(entity_type, words[-1])) is not None:
         rest = " ".join(words[:-1])
         # "Chinese hackers" and "Cisco VPN" say whose the thing is, not which it is.
         is_owner = (entity_type != "location" and catalog.place(rest)) or (
@@ -190,6 +191,7 @@ def _without_descriptors(
     return words
 
 
-def _descriptor(entity_type: EntityType, word: str) -> str | None:
+def descriptor(entity_type: EntityType, word: str) -> str | None:
+    """The kind that a descriptor implies, "" for one that implies none, None for other words."""
     table = wording.TRAILING.get(entity_type, {})
     return table.get(fold(word), table.get(fold(word).removesuffix("s")))

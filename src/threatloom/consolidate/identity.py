@@ -9,19 +9,18 @@ from threatloom.consolidate.forms import PROGRAMS, Form, analyse
 from threatloom.model.ontology import EntityType
 
 _SHORTEST_ALIAS = 3
-_USUAL_ENDINGS = {
-    "threat_actor": ("group", "team"),
-    "malware": ("ransomware", "stealer", "rat"),
-}
+_GROUP_ENDINGS = ("group", "team")
 
 
 class Identity(NamedTuple):
     """`key` is equal for all names of one thing; `source` lists the name under `listed_as`.
 
+    `family` is the base of its main name, which catalogues that word it differently still share.
     `listed_type` is set where a list that we trust to tell things apart has it: ATT&CK, or ours.
     """
 
     key: str
+    family: str
     listed_type: EntityType | None
     source: str
     listed_as: str
@@ -39,7 +38,8 @@ def standing(form: Form, catalog: Catalog) -> Standing:
         find = catalog.place if form.type == "location" else catalog.sector
         known = find(form.name) or find(" ".join(form.words))
         return Standing(
-            known and Identity(known.id, form.type, f"the list of {known.source}", known.name)
+            known
+            and Identity(known.id, known.id, form.type, f"the list of {known.source}", known.name)
         )
     entries = next(filter(None, _entries(form, catalog)), [])
     if not entries:
@@ -63,12 +63,13 @@ def _entries(form: Form, catalog: Catalog) -> Iterator[list[Known]]:
         (form.type, "malware") if form.type == "threat_actor" else (form.type,)
     )
     for wanted in types:
-        endings = _USUAL_ENDINGS.get(wanted, ())
         if form.key != form.base and wanted != "threat_actor":
             yield _lookup(catalog, wanted, form.unversioned)
         found = _lookup(catalog, wanted, bare)
         if wanted == "threat_actor":
-            found += [entry for e in endings for entry in _lookup(catalog, wanted, f"{bare} {e}")]
+            found += [
+                entry for e in _GROUP_ENDINGS for entry in _lookup(catalog, wanted, f"{bare} {e}")
+            ]
             found.sort(key=lambda entry: entry.source != ATTACK)
         is_ransomware = any("ransom" in f"{entry.source}{entry.name}".lower() for entry in found)
         if is_ransomware or (wanted == form.type and form.traits.get("kind") != "ransomware"):
@@ -105,7 +106,7 @@ def _identity(entry: Known, listed: Known, catalog: Catalog) -> Identity:
     key = form.unversioned if entry.type in PROGRAMS else form.base
     listed_type: EntityType = "malware" if entry.type in PROGRAMS else entry.type
     return Identity(
-        key, listed_type if entry.source == ATTACK else None, listed.source, listed.name
+        key, form.base, listed_type if entry.source == ATTACK else None, listed.source, listed.name
     )
 
 

@@ -34,6 +34,10 @@ class Name:
         return stems(self.form.words)
 
     @property
+    def identity(self) -> str | None:
+        return self.standing.settled.key if self.standing.settled else None
+
+    @property
     def rank(self) -> int:
         form, known = self.form, self.standing.settled
         if known and known.listed_as == form.name and known.key in (form.base, form.key):
@@ -49,7 +53,7 @@ class Name:
     def traits(self) -> dict[str, str]:
         traits = dict(self.form.traits)
         if known := self.standing.settled:
-            traits["known"] = unleet(known.key)
+            traits["known"] = unleet(known.family)
             if known.listed_type:
                 traits[f"listed {known.listed_type}"] = known.key
         if self.form.type not in CODE_NAMED | {"location", "sector"} and len(self.stems) > 1:

@@ -26,7 +26,7 @@ def origin(publisher: str | None, source: str) -> str | None:
         key = "".join(words[:size])
         if maker := _TEAMS.get(key) or vendors().get(key):
             return maker
-    suffixes = {*RESEARCH_ARM, *TRAILING["organization"], "blog"}
+    suffixes = {*RESEARCH_ARM, *TRAILING["organization"], "blog", "center", "unit"}
     while len(words) > 1 and words[-1] in suffixes:
         words.pop()
     return "".join(words) or None

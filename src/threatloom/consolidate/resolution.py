@@ -16,7 +16,7 @@ _EVERY_TRAIT = ("split", "listed", "known", "scheme", "kind", "vendor", "country
 _TIERS: tuple[tuple[Signal, tuple[str, ...]], ...] = (
     ("analyst", ("split",)),
     ("name", ("split",)),
-    ("descriptor", ("split", "listed", "kind", "vendor", "country", "initials")),
+    ("descriptor", ("split", "listed", "known", "kind", "vendor", "country", "initials")),
     ("catalog", ("split", "listed")),
     ("stated", ("split", "listed", "initials", "country")),
     ("implied", _EVERY_TRAIT),

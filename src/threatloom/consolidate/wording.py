@@ -19,8 +19,8 @@ def _words(neutral: str, **kinds: str) -> Descriptors:
 _PROGRAM = _words(
     """malware family trojan backdoor implant payload variant strain virus worm bot botnet rootkit
     spyware webshell shell tool toolkit utility framework agent software sample binary banker
-    banking remote access administration c2 exe dll ps1 py raas""",
-    ransomware="ransomware ransom locker encryptor",
+    banking remote access administration c2 beacon exe dll ps1 py raas""",
+    ransomware="ransomware ransom encryptor",
     stealer="stealer infostealer info information keylogger",
     rat="rat",
     loader="loader downloader dropper",
@@ -40,7 +40,7 @@ TRAILING: Mapping[EntityType, Descriptors] = {
     "software": _words(
         """software product platform application app system os operating device appliance solution
         suite tool instance service server web managed file transfer mft hypervisor messenger
-        messaging database library protocol exe""",
+        messaging database library protocol exe rmm cms erp webmail collaboration""",
         vpn="vpn ssl",
         firewall="firewall",
         router="router",
@@ -50,7 +50,7 @@ TRAILING: Mapping[EntityType, Descriptors] = {
     ),
     "organization": _words(
         """inc incorporated ltd limited llc llp corp corporation co company gmbh ag sa srl spa plc
-        bv nv oy ab kk pte pty pvt jsc pjsc ooo"""
+        bv nv oy ab kk pte pty pvt jsc pjsc ooo group holding technologies"""
     ),
     "sector": _words(
         """sector industry industries vertical organization entity entities company companies firm
@@ -67,8 +67,8 @@ LEADING: Mapping[EntityType, frozenset[str]] = {
 GLUED = ("RAT", "Rat", "Stealer", "Loader", "Ransomware", "C2")
 # A company's research arm publishes under its name.
 RESEARCH_ARM = frozenset(
-    """lab labs research researchers threat intelligence team group center unit threatlabz hunter
-    hunting analysis response incident security technologies software""".split()
+    """lab labs research researchers threat intelligence team threatlabz hunter security
+    technologies software""".split()
 )
 # Too general to be the name of one product once the maker is taken off.
 GENERAL = frozenset(

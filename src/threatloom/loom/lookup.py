@@ -52,6 +52,11 @@ class Lookup(Wiring):
         with self.store.read() as db:
             return self._find(db, name, scope)
 
+    def merged_id(self, report: str, node: str) -> str | None:
+        """The id in the merged graph of a node of `report_graph(report)`."""
+        with self.store.read() as db:
+            return view.merged_id(db, reports.find(db, report), node)
+
     def show(self, name: str, scope: Scope = EVERYTHING) -> list[Profile]:
         """A profile of each node of this name: none, one, or a gang and its ransomware."""
         with self.store.read() as db:

@@ -20,6 +20,7 @@ _UNSUPPORTED = {
     b"\x1f\x8b": "a compressed file; unpack it first",
 }
 _HTML = re.compile(r"\s*+(?:<[?!][^>]*+>\s*+)*?<(?:!doctype html|html|head|body)\b", re.I)
+_GRAPHS = re.compile(r'\s*+\{\s*+"report"\s*:\s*\{')
 _JSON = re.compile(r"\s*+\[?\s*+\{\s*+\"[\w-]+\"\s*:")
 
 
@@ -62,6 +63,8 @@ def _text_documents(text: str, suffix: str) -> list[Document]:
         from threatloom.read.html import read_html
 
         return [read_html(text)]
+    if _GRAPHS.match(text):
+        raise Unreadable("report graphs; to import them, save them in a file named .jsonl")
     if suffix == ".json" or (_JSON.match(text) and '"report--' in text):
         from threatloom.read.stix import read_stix
 

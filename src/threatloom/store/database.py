@@ -24,7 +24,8 @@ class Store:
         try:
             url = _url(str(location))
             self._sqlite = url.get_backend_name() == "sqlite"
-            self.name = str(url.database) if self._sqlite else url.render_as_string()
+            shown = url.difference_update_query(["password"]).render_as_string(hide_password=True)
+            self.name = str(url.database) if self._sqlite else shown
             if self._sqlite and not create and not Path(self.name).exists():
                 raise self._absent()
             self._engine = create_engine(url, max_overflow=-1, pool_pre_ping=not self._sqlite)

@@ -1,7 +1,7 @@
 """A report's nodes and edges as rows, each with its quotes, so that views need no report text."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sqlalchemy import Connection
@@ -9,15 +9,12 @@ from sqlalchemy import Connection
 from threatloom.model.decision import AnyFact, FactAction, edge_parts, fact_id
 from threatloom.model.graph import Attachment, Entity, Node, Relation, ReportGraph, Technique
 from threatloom.model.merged import Assertion, Member, Quote
-from threatloom.model.references import is_placeholder
 from threatloom.model.report import Span
 from threatloom.read.sentences import split_sentences
 from threatloom.store.schema import edges, mentions
 from threatloom.store.sql import digest, insert
 
 QUOTES_PER_NAME = 3
-# Unrelated programs reuse mutex names and keys, and `other` is a phrase, not a name.
-NEVER_MERGED = frozenset({"mutex", "aes_key", "other"})
 _CASELESS = frozenset({"file_path", "file_name", "registry_key"})
 
 
@@ -27,12 +24,6 @@ def name_id(node_type: str, name: str) -> str:
         return name
     is_windows_name = node_type in _CASELESS and not name.startswith(("/", "~"))
     return digest(node_type, name.casefold() if is_windows_name else name)
-
-
-def is_private(node: Node, decided: Mapping[str, FactAction]) -> bool:
-    """Whether the node stays within its report."""
-    is_unnamed = isinstance(node, Entity) and is_placeholder(node.name)
-    return is_unnamed or node.type in NEVER_MERGED or decided.get(node.id) == "detach"
 
 
 class Quoter:
@@ -55,10 +46,14 @@ class Quoter:
         return (self._starts[first], self._ends[last]) if first <= last else (span.start, span.end)
 
 
-def write(db: Connection, graph: ReportGraph, decided: Mapping[str, FactAction]) -> None:
-    """Replace the report's rows. `decided` holds the last action on each `fact_id`."""
+def write(
+    db: Connection, graph: ReportGraph, decided: Mapping[str, FactAction], private: Collection[str]
+) -> None:
+    """Replace the report's rows.
+
+    `decided` holds the last action on each `fact_id`; `private` nodes stay within the report.
+    """
     report, nodes, quote = graph.report, graph.nodes(), Quoter(graph.report.text)
-    private = {node.id for node in nodes.values() if is_private(node, decided)}
 
     def identify(node: Node) -> str:
         if node.id in private:

@@ -12,12 +12,12 @@ from threatloom.store.clusters import Clusters
 from threatloom.store.schema import edges, mentions
 from threatloom.store.scope import Scope
 from threatloom.store.sql import among
-from threatloom.store.view import _Assembly
+from threatloom.store.view import Assembly
 
 PAGE_ROWS = 5_000
 
 
-class Stream(_Assembly):
+class Stream(Assembly):
     """The parts of `view.whole`, under the same names. Each is read anew when asked for."""
 
     def __init__(self, db: Connection, scope: Scope) -> None:

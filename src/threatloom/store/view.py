@@ -31,7 +31,7 @@ def whole(db: Connection, scope: Scope = EVERYTHING) -> MergedGraph:
     node_rows = db.execute(scope.restrict(select(mentions), mentions.c.report_id)).all()
     edge_rows = db.execute(scope.restrict(select(edges), edges.c.report_id)).all()
     name_ids = None if scope.reports is None else {row.name_id for row in node_rows}
-    return _Assembly(db, scope, node_rows, edge_rows, Clusters(db, name_ids, scope), None).graph
+    return Assembly(db, scope, node_rows, edge_rows, Clusters(db, name_ids, scope), None).graph
 
 
 def around(
@@ -64,7 +64,7 @@ def around(
                 for name in clusters.of[node].name_ids:
                     first = members.where(mentions.c.name_id == name).order_by(mentions.c.report_id)
                     node_rows.update(db.execute(first.limit(1)))
-    return _Assembly(db, scope, node_rows, edge_rows, clusters, focus).graph
+    return Assembly(db, scope, node_rows, edge_rows, clusters, focus).graph
 
 
 def present(db: Connection, ids: Iterable[str], scope: Scope = EVERYTHING) -> list[str]:
@@ -74,6 +74,14 @@ def present(db: Connection, ids: Iterable[str], scope: Scope = EVERYTHING) -> li
     mentioned = scope.restrict(select(mentions.c.name_id).distinct(), mentions.c.report_id)
     others = {row[0] for row in among(db, mentioned, mentions.c.name_id, set(ids) - of.keys())}
     return list(dict.fromkeys(of[i].id if i in of else i for i in ids if i in of or i in others))
+
+
+def merged_id(db: Connection, report_id: str, node_id: str) -> str | None:
+    """The merged node that one report's node belongs to."""
+    own = select(mentions.c.name_id).where(
+        mentions.c.report_id == report_id, mentions.c.node_id == node_id
+    )
+    return next(iter(present(db, db.scalars(own))), None)
 
 
 def paths_to(db: Connection, file_name: str, scope: Scope = EVERYTHING) -> list[str]:
@@ -96,7 +104,7 @@ def spelt_out(
     return sorted({row.name_id for row in rows if row.type in types})
 
 
-class _Assembly:
+class Assembly:
     """Groups rows into merged facts. Without a `focus`, every report in scope is listed."""
 
     def __init__(

@@ -101,7 +101,8 @@ def _acronym(short: Form, long: Form, together: bool) -> float:
     maker = vendors().get(name_key(short.name))
     if together or (maker and long.key.startswith(maker)):
         return SAME
-    if len(letters) < 3 or short.type in CODE_NAMED or maker:
+    is_company = maker or (short.type == "organization" and not short.key.endswith(letters))
+    if len(letters) < 3 or short.type in CODE_NAMED or is_company:
         return DIFFERENT
     is_institution = not INSTITUTIONS.isdisjoint(map(fold, long.words))
     return LIKELY if len(letters) > 3 or is_institution or short.type == "software" else DIFFERENT

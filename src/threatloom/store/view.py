@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, func, select
+from sqlalchemy import Connection, and_, func, select
 
 from threatloom.model.decision import ATTACHED
 from threatloom.model.merged import (
@@ -22,9 +22,9 @@ from threatloom.store import reports as shelf
 from threatloom.store.clusters import Clusters
 from threatloom.store.schema import edges, links, mentions
 from threatloom.store.scope import EVERYTHING, Scope
-from threatloom.store.sql import among, digest
+from threatloom.store.sql import AnyRow, among, digest
 
-Rows = Collection[Row[*tuple[Any, ...]]]
+Rows = Collection[AnyRow]
 
 
 def whole(db: Connection, scope: Scope = EVERYTHING) -> MergedGraph:
@@ -82,6 +82,12 @@ def merged_id(db: Connection, report_id: str, node_id: str) -> str | None:
         mentions.c.report_id == report_id, mentions.c.node_id == node_id
     )
     return next(iter(present(db, db.scalars(own))), None)
+
+
+def mentioned_as(db: Connection, report_id: str, node_id: str) -> list[str]:
+    """The merged id of one report's node, if there is such a node."""
+    own = (mentions.c.report_id == report_id, mentions.c.node_id == node_id)
+    return present(db, db.scalars(select(mentions.c.name_id).where(*own)))
 
 
 def paths_to(db: Connection, file_name: str, scope: Scope = EVERYTHING) -> list[str]:

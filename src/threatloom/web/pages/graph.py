@@ -49,7 +49,7 @@ def entity(request: Request, loom: Store, name: str, all: str = "") -> Response:
         raise NotFoundError(f"the store knows nothing called {name}")
     node = profiles[0].node
     context = {
-        "dossier": Dossier(profiles[0]),
+        "dossier": Dossier(loom, profiles[0]),
         "namesakes": [profile.node for profile in profiles[1:]],
         "technique": loom.catalog.technique(node.id) if node.type == "technique" else None,
         "all": all,
@@ -88,10 +88,12 @@ def techniques(
 def queue(request: Request, loom: Store, at: Position = 0) -> Response:
     waiting = loom.doubt_count()
     at = max(min(at, waiting - 1), 0)
+    doubts = loom.doubts(at + 6)[at:]
     context = {
         "waiting": waiting,
         "at": at,
-        "doubts": loom.doubts(at + 6)[at:],
+        "doubts": doubts,
+        "links": loom.links_between(*doubts[0].link.nodes) if doubts else (),
         "reports": {report.id: report for report in loom.reports()},
         "recent": [decision for decision in loom.decisions() if decision.sides][:-6:-1],
     }

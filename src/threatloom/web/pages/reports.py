@@ -8,10 +8,10 @@ from fastapi import APIRouter, Query, Request, Response
 from threatloom.consolidate.revision import every_fact, kind_of, recorded_fact
 from threatloom.extract.indicators import parse_indicator
 from threatloom.model.decision import AnyFact, fact_id
-from threatloom.model.graph import Entity, Indicator, Technique
+from threatloom.model.graph import Entity, Indicator
 from threatloom.model.merged import independent_sources
 from threatloom.model.report import Span
-from threatloom.store.facts import Quoter, is_private, name_id
+from threatloom.store.facts import Quoter
 from threatloom.web.parameters import Store, Words
 from threatloom.web.rendering import FAMILIES, family, render
 from threatloom.web.views.document import lay_out
@@ -42,8 +42,8 @@ def reports(
         "reports": matching[(page - 1) * PAGE : page * PAGE],
         "page": page,
         "pages": -(-len(matching) // PAGE),
-        "actors": loom.nodes(types=["threat_actor", "campaign"], limit=7),
-        "malware": loom.nodes(types=["malware", "tool"], limit=7),
+        "actors": loom.nodes(types=["threat_actor", "campaign"], limit=6),
+        "malware": loom.nodes(types=["malware", "tool"], limit=6),
         "waiting": loom.doubt_count(),
     }
     return render(request, "reports.html", context)
@@ -69,9 +69,7 @@ def report(
     records = [(n, record, recorded_fact(record)) for n, record in enumerate(graph.rejected)]
     lost = {fact_id(found): found for *_, found in records if found}
     start, _, end = at.partition("-")
-    merged = None
-    if isinstance(chosen, Entity | Indicator | Technique) and not is_private(chosen, decided):
-        merged = name_id(chosen.type, chosen.id if chosen.type == "technique" else chosen.name)
+    merged = loom.merged_id(report, fact) if chosen else None
     context = {
         "info": loom.report(report),
         "graph": graph,

@@ -114,11 +114,15 @@ class Network:
         return tuple(n for n, opened in enumerate(self.opened) if opened in ends)
 
     def _best(self, neighbours: list[str], limit: int) -> list[str]:
-        """Each family of each opened node takes turns, so that 200 hashes hide nothing else."""
+        """Each family of each opened node takes turns, so that 200 hashes hide nothing else.
+
+        Mere phrases come last, as they lead nowhere.
+        """
         queues = defaultdict(list)
         for node in neighbours:
             queues[self._owners(node), self._family(node)].append(node)
-        return list(filter(None, chain(*zip_longest(*queues.values()))))[:limit]
+        in_turn = filter(None, chain(*zip_longest(*queues.values())))
+        return sorted(in_turn, key=lambda node: self.nodes[node].type == "other")[:limit]
 
     def _lay_out(self, shown: list[str]) -> dict[str, Spot]:
         middle, count = complex(WIDTH / 2, self.height / 2), len(self.opened)

@@ -4,7 +4,16 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from threatloom.catalog import name_key
-from threatloom.model.merged import Assertion, MergedEdge, MergedNode, Profile, ReportInfo
+from threatloom.loom import Loom, Scope
+from threatloom.model.merged import (
+    Assertion,
+    MergedEdge,
+    MergedGraph,
+    MergedNode,
+    Profile,
+    ReportInfo,
+)
+from threatloom.model.ontology import GENERIC_RELATIONS
 from threatloom.web.rendering import FAMILIES, family
 
 _SECTIONS = {
@@ -14,15 +23,23 @@ _SECTIONS = {
     "flaw": FAMILIES["flaw"],
     "technique": FAMILIES["technique"],
     "indicator": FAMILIES["indicator"],
+    "indirect": "Indicators of its malware",
     "other": "Other facts",
 }
 _MOST_BARS = 48
+_MOST_MALWARE = 6
 
 
 class Row(NamedTuple):
+    """`near` is the page's own node or, for an indicator of its malware, that malware."""
+
     edge: MergedEdge
+    near: MergedNode
     other: MergedNode
-    outgoing: bool
+
+    @property
+    def outgoing(self) -> bool:
+        return self.edge.subject == self.near.id
 
 
 class Event(NamedTuple):
@@ -35,32 +52,44 @@ class Event(NamedTuple):
 
 
 class Dossier:
-    def __init__(self, profile: Profile) -> None:
+    def __init__(self, loom: Loom, profile: Profile) -> None:
         self.node, graph = profile.node, profile.graph
         self.links = graph.links
         self.nodes = graph.nodes()
         self.reports = {report.id: report for report in graph.reports}
         own = {member.report for member in self.node.members}
         self.own = [report for report in graph.reports if report.id in own]
-        edges = sorted(
-            (*graph.relations, *graph.attachments),
-            key=lambda edge: (-edge.sources, bool(edge.hedge), -edge.confidence),
-        )
-        self.rows = [
-            Row(edge, self.nodes[edge.object if outgoing else edge.subject], outgoing)
-            for edge in edges
-            for outgoing in [edge.subject == self.node.id]
+        self.rows = _rows(graph, {self.node.id})
+        self._indirect = self._malware_indicators(loom) if family(self.node.type) == "actor" else []
+
+    def _malware_indicators(self, loom: Loom) -> list[Row]:
+        """Only from the reports that tie the two: others may use the same malware elsewhere."""
+        ties = [
+            row
+            for row in self.rows
+            if row.other.type == "malware"
+            and row.edge.relation not in GENERIC_RELATIONS
+            and not row.edge.hedge
         ]
+        rows = []
+        for tie in ties[:_MOST_MALWARE]:
+            reports = frozenset(said.report for said in tie.edge.support if not said.hedge)
+            names = {member.name for member in tie.other.members if member.report in reports}
+            graph = loom.graph(Scope(reports), around=names)
+            own = {n.id for n in graph.entities if names.intersection((n.name, *n.aliases))}
+            self.nodes = graph.nodes() | self.nodes
+            rows += [row for row in _rows(graph, own) if family(row.other.type) == "indicator"]
+        return list({row.edge.id: row for row in rows}.values())
 
     def sections(self) -> list[tuple[str, str, list[Row]]]:
         """Each one's key, title and rows, the best attested first."""
-        rows = defaultdict(list)
+        rows = defaultdict(list, {"indirect": self._indirect})
         for row in self.rows:
             kind = family(row.other.type)
             if row.outgoing and row.edge.relation == "targets":
                 kind = "targets"
             rows[kind if kind in _SECTIONS else "other"].append(row)
-        return [(key, title, rows[key]) for key, title in _SECTIONS.items() if key in rows]
+        return [(key, title, rows[key]) for key, title in _SECTIONS.items() if rows[key]]
 
     def vendors(self) -> dict[str, list[str]]:
         """Who uses each name, however they capitalise or space it."""
@@ -95,3 +124,13 @@ class Dossier:
             return {f"{month // 12}-{month % 12 + 1:02}": months[month] for month in every}
         years = Counter(day.year for day in days)
         return {str(year): years[year] for year in range(min(years), max(years) + 1)}
+
+
+def _rows(graph: MergedGraph, centre: set[str]) -> list[Row]:
+    nodes = graph.nodes()
+    edges = sorted(
+        (*graph.relations, *graph.attachments),
+        key=lambda edge: (-edge.sources, bool(edge.hedge), -edge.confidence),
+    )
+    ends = ((e.subject, e.object) if e.subject in centre else (e.object, e.subject) for e in edges)
+    return [Row(edge, nodes[a], nodes[b]) for edge, (a, b) in zip(edges, ends, strict=True)]

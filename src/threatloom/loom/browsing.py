@@ -8,7 +8,7 @@ from threatloom.model.errors import InputError
 from threatloom.model.merged import Link, MergedNode
 from threatloom.model.outcome import Failure, IngestSummary
 from threatloom.model.report import Report
-from threatloom.store import queue, reports, view
+from threatloom.store import queue, view
 from threatloom.store.scope import EVERYTHING, Scope
 
 
@@ -43,11 +43,6 @@ class Browsing(Intake):
             ids = self._find(db, name, scope)
             nodes = view.around(db, ids, scope, neighbours=False).nodes()
         return [nodes[node] for node in ids]
-
-    def merged_id(self, report: str, node: str) -> str | None:
-        """What a node of one report is called in the merged graph."""
-        with self.store.read() as db:
-            return next(iter(view.mentioned_as(db, reports.find(db, report), node)), None)
 
     def links_between(self, first: str, second: str) -> tuple[Link, ...]:
         """Every reason to think two entities, given by id, related or the same."""

@@ -84,12 +84,6 @@ def merged_id(db: Connection, report_id: str, node_id: str) -> str | None:
     return next(iter(present(db, db.scalars(own))), None)
 
 
-def mentioned_as(db: Connection, report_id: str, node_id: str) -> list[str]:
-    """The merged id of one report's node, if there is such a node."""
-    own = (mentions.c.report_id == report_id, mentions.c.node_id == node_id)
-    return present(db, db.scalars(select(mentions.c.name_id).where(*own)))
-
-
 def paths_to(db: Connection, file_name: str, scope: Scope = EVERYTHING) -> list[str]:
     """The file paths that end in this name."""
     path = func.replace(mentions.c.name, "\\", "/")

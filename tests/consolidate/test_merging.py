@@ -4,7 +4,7 @@ import pytest
 
 from tests.builders import clusters, graph
 from threatloom.consolidate import Consolidator, Judgement
-from threatloom.loom import Scope
+from threatloom.loom import Overrides, Scope
 from threatloom.model.errors import ThreatloomError
 
 RARE = ["T1195", "T1542", "T1207", "T1612", "T1620", "T1600"]
@@ -62,6 +62,20 @@ def test_techniques_settle_doubtful_spellings_until_none_is_left(loom):
     # It shares one technique with each, so two only once they are merged.
     loom.add(doing("Lanternjar", ["T1207", "T1542"], "malware"))
     assert clusters(loom) == [["Lanternjam", "Lanternjar", "Lanternjaw"]]
+
+
+def test_a_lower_view_does_not_learn_a_stricter_reports_techniques(loom):
+    loom.add(doing("Moth", RARE))
+    loom.add(graph("Heron struck.", threat_actor="Heron"))
+    loom.add(doing("Heron", RARE), Overrides(tlp="amber"))
+    assert len(loom.graph(Scope(max_tlp="amber")).links) == 1
+    assert loom.graph(Scope(max_tlp="green")).links == ()
+
+
+def test_an_alias_that_is_refused_is_no_entity(loom):
+    done = loom.add(graph("APT28 (aka Cozy Bear) struck.", threat_actor="APT28"))
+    assert (clusters(loom), loom.show("Cozy Bear"), loom.doubts()) == ([["APT28"]], [], [])
+    assert loom.show("APT28")[0].graph.reports == (done.report,)
 
 
 class Agreeable:

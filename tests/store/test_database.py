@@ -88,6 +88,14 @@ def test_removing_the_last_report_empties_every_table(loom):
         assert not [t.name for t in schema.metadata.tables.values() if db.execute(t.select()).all()]
 
 
+def test_a_removed_report_leaves_the_file(tmp_path):
+    with Loom(path := tmp_path / "store.db") as loom:
+        loom.add(graph("Moth struck.", threat_actor="Moth"))
+        secret = loom.add(graph("Moth robbed Quayside Freight.", threat_actor="Moth"))
+        loom.remove(secret.report.id)
+    assert b"quaysid" not in path.read_bytes().lower()
+
+
 def test_writers_at_once_end_with_one_graph(db):
     names = ["APT29", "Cozy Bear", "Nobelium", "The Dukes"]
 

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from threatloom.catalog import Catalog
 from threatloom.consolidate import ledger
@@ -24,7 +23,7 @@ from threatloom.model.ontology import ENTITY_TYPES, EntityType
 from threatloom.store import decisions, facts, reports
 from threatloom.store.clusters import STATED_SIGNALS
 from threatloom.store.schema import names
-from threatloom.store.sql import insert
+from threatloom.store.sql import AnyRow, insert
 
 Spellings = Mapping[str, tuple[EntityType, str]]
 
@@ -186,7 +185,7 @@ class Consolidator:
     def _load(self, db: Connection, ids: Collection[str]) -> dict[str, Name]:
         return {row.id: self._stored(row) for row in ledger.name_rows(db, ids).values()}
 
-    def _stored(self, row: Row[*tuple[Any, ...]]) -> Name:
+    def _stored(self, row: AnyRow) -> Name:
         return self._name(row.id, row.type, row.name, Party.model_validate_json(row.sample))
 
     def _name(self, name_id: str, kind: EntityType, spelling: str, sample: Party) -> Name:

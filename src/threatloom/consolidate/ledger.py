@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, and_, bindparam, select, union_all
+from sqlalchemy import Connection, Table, and_, bindparam, select, union_all
 
 from threatloom.consolidate.judge import Party
 from threatloom.consolidate.names import Outcome, Pair
@@ -14,7 +14,7 @@ from threatloom.model.merged import Member, Support
 from threatloom.model.report import Report, strictest
 from threatloom.store.facts import Quoter, name_id
 from threatloom.store.schema import edges, links, mentions, name_keys, names, reports, statements
-from threatloom.store.sql import among, chunks, insert
+from threatloom.store.sql import AnyRow, among, chunks, insert
 
 SAMPLED_REPORTS = 4
 LinkKey = tuple[str, str, str]
@@ -97,7 +97,7 @@ def is_stated(db: Connection, key: LinkKey) -> bool:
     )
 
 
-def name_rows(db: Connection, ids: Iterable[str]) -> dict[str, Row[*tuple[Any, ...]]]:
+def name_rows(db: Connection, ids: Iterable[str]) -> dict[str, AnyRow]:
     return {row.id: row for row in among(db, select(names), names.c.id, ids)}
 
 

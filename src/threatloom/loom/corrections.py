@@ -135,6 +135,11 @@ class Corrections(Lookup):
             self.consolidator.resolve(db, (name for side in decision.sides or () for name in side))
         return decision
 
+    def _is_technique(self, technique: str, graph: ReportGraph) -> bool:
+        """An id newer than the catalogues is no slip of the finger if the report cites it."""
+        is_known = technique in graph.report.text or self.catalog.technique(technique)
+        return bool(is_known or self.embedded.catalog.technique(technique))
+
     def _checked(self, graph: ReportGraph, fact: AnyFact) -> Snapshot:
         """An analyst's fact must be well formed and have a span, like an imported one."""
         nodes: dict[str, AnyFact] = {}
@@ -146,6 +151,8 @@ class Corrections(Lookup):
         else:
             if isinstance(fact, Indicator) and (parsed := parse_indicator(fact.value)):
                 fact = fact.model_copy(update={"value": parsed[1]})
+            if isinstance(fact, Technique) and not self._is_technique(fact.id, graph):
+                raise ThreatloomError(f"that fact cannot stand: ATT&CK has no technique {fact.id}")
             evidence = fact.evidence or _mentions(fact, graph.report.text)
             fact = fact.model_copy(update={"id": fact.id or "a1", "evidence": evidence})
         small = revision.with_facts(ReportGraph(report=graph.report), [*nodes.values(), fact])

@@ -1,18 +1,19 @@
 """Entities' clusters as a scope sees them: a hidden report gives no name and no merge."""
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, select
+from sqlalchemy import Connection, func, select
 
 from threatloom.model.merged import Link, Support, connected
 from threatloom.model.ontology import EntityType
 from threatloom.model.report import Tlp, strictest
 from threatloom.store.schema import links, mentions, names, reports, statements
 from threatloom.store.scope import EVERYTHING, Scope
-from threatloom.store.sql import among, digest
+from threatloom.store.sql import AnyRow, among, digest
 
 MAIN_NAME, PLAIN_NAME, DECORATED_NAME = range(3)
 """Ranks: a catalogue's own name for the thing, any bare name, one with a descriptor or version."""
@@ -60,10 +61,15 @@ class Clusters:
             if row.a in visible and row.b in visible
             if row.signal not in STATED_SIGNALS or (row.a, row.b, row.signal) in self._stated
         )
+        rows = self._without_hidden_grounds(rows)
         groups = connected(visible, ((row.a, row.b) for row in rows if row.status == "merged"))
-        self.of = {name: c for c in map(self._cluster, groups) for name in c.name_ids}
+        # A name that is only ever given as an alias is no entity on its own.
+        mentioned = (group for group in groups if any(self._reports[name] for name in group))
+        self.of = {name: c for c in map(self._cluster, mentioned) for name in c.name_ids}
         self.links: list[Link] = []
         for row in rows:
+            if row.a not in self.of or row.b not in self.of:
+                continue
             if self.of[row.a] is not self.of[row.b]:
                 self.links.append(self._link(row))
             elif row.status == "merged":
@@ -91,8 +97,26 @@ class Clusters:
             for name_id in (row.a, row.b):
                 self._markings[name_id].add(row.tlp)
 
+    def _without_hidden_grounds(self, rows: list[AnyRow]) -> list[AnyRow]:
+        """Leave out links that rest on techniques which a report outside the scope gave."""
+        resting = [
+            row
+            for row in rows
+            if self._scope != EVERYTHING
+            if row.signal == "neighbourhood" or (row.status == "merged" and row.objection)
+        ]
+        ends = (name for row in resting for name in (row.a, row.b))
+        samples = among(self._db, select(names.c.id, names.c.sample), names.c.id, ends)
+        grounds = {row.id: set(json.loads(row.sample)["reports"]) for row in samples}
+        shown = self._scope.restrict(select(reports.c.id), reports.c.id)
+        seen = {
+            row.id for row in among(self._db, shown, reports.c.id, set().union(*grounds.values()))
+        }
+        hidden = {row for row in resting if not grounds[row.a] | grounds[row.b] <= seen}
+        return [row for row in rows if row not in hidden]
+
     def _cluster(self, name_ids: list[str]) -> Cluster:
-        def preference(row: Row[*tuple[Any, ...]]) -> tuple[Any, ...]:
+        def preference(row: AnyRow) -> tuple[Any, ...]:
             count = self._reports[row.id]
             return not count, row.rank == DECORATED_NAME, -count, row.rank, -len(row.name), row.name
 
@@ -102,7 +126,7 @@ class Clusters:
         head = min((row.rank, row.id) for row in rows)[1]
         return Cluster(head, rows[0].type, name, name_ids, aliases, tlp)
 
-    def _link(self, row: Row[*tuple[Any, ...]]) -> Link:
+    def _link(self, row: AnyRow) -> Link:
         stated = self._stated.get((row.a, row.b, row.signal), [])
         a, b = self.of[row.a], self.of[row.b]
         return Link(

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Table
 
+AnyRow = Row[*tuple[Any, ...]]
 _CHUNK = 2000  # below both databases' limits on bound values
 
 
@@ -19,7 +20,7 @@ def among(
     query: Select[*tuple[Any, ...]],
     column: ColumnElement[Any],
     values: Iterable[Any] | None,
-) -> list[Row[*tuple[Any, ...]]]:
+) -> list[AnyRow]:
     """The rows whose `column` is one of any number of `values`, or all rows for None."""
     if values is None:
         return list(db.execute(query).all())

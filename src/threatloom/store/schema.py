@@ -61,6 +61,12 @@ decisions = Table(
     Column("decision", Text, nullable=False),
     sqlite_autoincrement=True,
 )
+grades = Table(
+    "grades",
+    metadata,
+    Column("source", Prose, primary_key=True),  # an origin, or the id of a report that has none
+    Column("grade", Text, nullable=False),
+)
 
 # Derived from one report's text.
 
@@ -87,6 +93,14 @@ bands = Table(
     Column("band", BigInteger, primary_key=True),
     report_key(index=True),
     sqlite_with_rowid=False,
+)
+vectors = Table(
+    "vectors",
+    metadata,
+    report_key(),
+    Column("fingerprint", Text, nullable=False),  # of the model that made them
+    Column("spans", LargeBinary, nullable=False),
+    Column("vectors", LargeBinary, nullable=False),
 )
 copies = Table("copies", metadata, report_key(), report_key("copy_id", index=True))
 

@@ -18,6 +18,12 @@ def upgrade() -> None:
     )
     op.create_index(("ix_decisions_report_id"), "decisions", ["report_id"])
     op.create_table(
+        "grades",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("grade", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("source"),
+    )
+    op.create_table(
         "names",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("type", sa.Text(), nullable=False),
@@ -160,3 +166,12 @@ def upgrade() -> None:
     )
     op.create_index(("ix_statements_b"), "statements", ["b"])
     op.create_index(("ix_statements_report_id"), "statements", ["report_id"])
+    op.create_table(
+        "vectors",
+        sa.Column("report_id", sa.Text(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.Column("spans", sa.LargeBinary(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["report_id"], ["reports.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("report_id"),
+    )

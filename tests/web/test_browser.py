@@ -10,7 +10,7 @@ from tests.builders import clusters, graph
 
 CHROMIUM = shutil.which("chromium")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="chromium is not on PATH")
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();

@@ -22,7 +22,7 @@ LARGEST_BODY = limits.FILE_BYTES + limits.MEGABYTE
 KEPT_ASSESSMENTS = 32
 _DESCRIPTION = (
     "Everything that the workbench shows and does, as JSON. Indicators are in their real form "
-    "here, not defanged. A failure is an object whose `detail` is one sentence."
+    "here, not defanged. A failure is an object whose detail is one sentence."
 )
 
 

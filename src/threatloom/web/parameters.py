@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
-from pydantic import BeforeValidator
+from pydantic import BaseModel, BeforeValidator
 
 from threatloom.loom import Loom, Scope
 from threatloom.model.report import Tlp
@@ -11,6 +11,10 @@ from threatloom.model.report import Tlp
 LONGEST_QUERY = 2000
 Blank = BeforeValidator(lambda value: value or None)
 """A form sends a field that was left empty as ""."""
+
+
+class Body(BaseModel, extra="forbid"):
+    """A request's JSON, in which a misspelt field is an error."""
 
 
 async def _loom(request: Request) -> Any:

@@ -6,19 +6,18 @@ from fastapi import APIRouter, UploadFile
 from pydantic import Field
 
 from threatloom.model.assessment import Answer, Assessment, GradedSource, SourceGrade
-from threatloom.model.report import Frozen
 from threatloom.web.api.reports import file_name
-from threatloom.web.parameters import LONGEST_QUERY, Store, Visible, Words
+from threatloom.web.parameters import LONGEST_QUERY, Body, Store, Visible, Words
 
 router = APIRouter()
 
 
-class PendingClaim(Frozen):
+class PendingClaim(Body):
     text: str = Field(max_length=LONGEST_QUERY)
     published: date | None = Field(None, description="What relative dates in it count from.")
 
 
-class Grading(Frozen):
+class Grading(Body):
     source: str = Field(description="A publisher, or a report.")
     grade: SourceGrade
 

@@ -8,12 +8,12 @@ from pydantic import Field, JsonValue
 from threatloom.model.decision import AnyFact, Decision
 from threatloom.model.merged import Link, MergedNode
 from threatloom.model.report import Frozen
-from threatloom.web.parameters import Limit, Store
+from threatloom.web.parameters import Body, Limit, Store
 
 router = APIRouter()
 
 
-class Noted(Frozen):
+class Noted(Body):
     note: str | None = Field(None, description="Why, for the log.")
 
 

@@ -36,7 +36,7 @@ def search(request: Request, loom: Store, q: str = "", limit: Limit = 20) -> Res
         "sightings": {cell: loom.named(cell) for cell in cells} if is_list else {},
         "nodes": [*named, *(node for node in similar if all(node.id != n.id for n in named))],
         "passages": loom.search(q, limit=limit) if is_text else [],
-        "names": [q, *aliases, *filter(terms, cells)],
+        "names": [q, *(aliases or filter(terms, cells))],
     }
     return render(request, "search.html", context)
 

@@ -10,10 +10,11 @@ from threatloom.extract.indicators import parse_indicator
 from threatloom.model.decision import AnyFact, fact_id
 from threatloom.model.graph import Entity, Indicator
 from threatloom.model.merged import independent_sources
+from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import Span
 from threatloom.store.facts import Quoter
 from threatloom.web.parameters import Store, Words
-from threatloom.web.rendering import FAMILIES, family, render
+from threatloom.web.rendering import family, render
 from threatloom.web.views.document import lay_out
 
 router = APIRouter()
@@ -95,8 +96,8 @@ def _tab(fact: AnyFact) -> str:
     return kind_of(fact).replace("attachment", "relation")
 
 
-def _reading_order(fact: AnyFact) -> tuple[int, str, int]:
+def _reading_order(fact: AnyFact) -> tuple[int, int]:
     start = min((span.start for span in fact.evidence), default=0)
     if isinstance(fact, Entity | Indicator):
-        return list(FAMILIES).index(family(fact.type)), fact.type, start
-    return int(kind_of(fact) == "attachment"), "", start
+        return (*ENTITY_TYPES, *INDICATOR_TYPES).index(fact.type), start
+    return int(kind_of(fact) == "attachment"), start

@@ -93,6 +93,11 @@ class Network:
         bend += (end - start) * 0.13j * math.ceil((n := twins.index(edge.id)) / 2) * (-1) ** n
         return f"M{a.x:.0f} {a.y:.0f}Q{bend.real:.0f} {bend.imag:.0f} {b.x:.0f} {b.y:.0f}"
 
+    def bridges(self) -> list[MergedEdge]:
+        """The best attested edge between each two opened nodes."""
+        inner = sorted((e for n in self.opened for e in self._ties[n]), key=lambda e: e.sources)
+        return list({frozenset((edge.subject, edge.object)): edge for edge in inner}.values())
+
     def _filtered(self, edge: MergedEdge, selection: Selection) -> MergedEdge | None:
         """As the admitted reports alone state it."""
         support = tuple(s for s in edge.support if selection.admits(s, self.reports[s.report]))

@@ -103,7 +103,8 @@ class Dossier:
 
     def timeline(self) -> list[Event]:
         """The latest first, then undated reports."""
-        news, dated = defaultdict(list), {}
+        news = defaultdict(list)
+        dated: dict[tuple[str, str], Event] = {}
         for row in self.rows:
             news[row.edge.support[0].report].append(row)
             for said in row.edge.support:

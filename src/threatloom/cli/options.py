@@ -75,7 +75,7 @@ Limit = Annotated[int, typer.Option("--limit", "-n", min=1, help="How many to li
 
 
 class Invocation(NamedTuple):
-    """The language model's flags as given to the command in hand, and the looms opened with them."""
+    """The language model's flags of the command in hand, and the looms opened with them."""
 
     settings: dict[str, Any]
     looms: list["Loom"]

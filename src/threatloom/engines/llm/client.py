@@ -4,11 +4,11 @@ import asyncio
 import random
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
-from threading import Lock
+from threading import Lock, Thread
 from typing import TYPE_CHECKING, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -23,8 +23,6 @@ from threatloom.model.report import Tlp, strictest
 from threatloom.settings import Settings
 
 if TYPE_CHECKING:
-    from anyio.from_thread import BlockingPortal
-
     from threatloom.engines.llm.provider import Provider
 
 R = TypeVar("R", bound=BaseModel)
@@ -38,19 +36,23 @@ class Client:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.endpoint = Endpoint.named(settings.model)
+        if not find_spec("pydantic_ai"):
+            raise EngineStopped("this engine needs the llm extra: pip install '.[llm]'")
         self._is_local = self.endpoint.is_local and not settings.llm_remote
         self._meter = Meter(self.endpoint, settings, is_free=self._is_local)
         self.usage = self._meter.usage
         self._cache = Cache(self.endpoint, settings)
         self._paused_until = 0.0
-        self._resources, self._starting = ExitStack(), Lock()
-        self._portal: BlockingPortal | None = None
+        self._starting = Lock()
+        self._loop: asyncio.AbstractEventLoop | None = None
 
     def close(self) -> None:
-        if self._portal and (provider := vars(self).pop("_provider", None)):
-            self._portal.call(provider.close)
-        self._resources.close()
-        self._portal = None
+        with self._starting:
+            loop, self._loop = self._loop, None
+        if loop:
+            if provider := vars(self).pop("_provider", None):
+                asyncio.run_coroutine_threadsafe(provider.close(), loop).result()
+            loop.call_soon_threadsafe(loop.stop)
 
     def may_send(self, tlp: Tlp | None) -> bool:
         allowed = self.settings.send_tlp
@@ -68,25 +70,20 @@ class Client:
         if not requests:
             return []
         self.admit(tlp)
-        future = self._loop().start_task_soon(self._all, requests)
+        future = asyncio.run_coroutine_threadsafe(self._all(requests), self._running_loop())
         try:
             return future.result()
         finally:
             future.cancel()
 
-    def _loop(self) -> "BlockingPortal":
-        """An event loop in a thread of its own, since the caller's thread may already have one."""
+    def _running_loop(self) -> asyncio.AbstractEventLoop:
+        """In a thread of its own, since the caller's thread may already have one."""
         with self._starting:
-            if not self._portal:
-                if not find_spec("pydantic_ai"):
-                    raise EngineStopped(
-                        'this engine needs the llm extra: pip install ".[llm]" in a checkout'
-                    )
-                from anyio.from_thread import start_blocking_portal
-
+            if not self._loop:
+                self._loop = asyncio.new_event_loop()
                 self._slots = asyncio.Semaphore(self.settings.concurrency)
-                self._portal = self._resources.enter_context(start_blocking_portal())
-            return self._portal
+                Thread(target=_serve, args=(self._loop,), daemon=True).start()
+            return self._loop
 
     @cached_property
     def _provider(self) -> "Provider":
@@ -159,8 +156,13 @@ class Client:
         self._paused_until = max(self._paused_until, time.monotonic() + wait)
 
 
+def _serve(loop: asyncio.AbstractEventLoop) -> None:
+    with closing(loop):
+        loop.run_forever()
+
+
 def _parse(text: str, shape: type[R]) -> R | str:
-    """The reply, or what is wrong with it. Without a schema, models wrap JSON in talk and fences."""
+    """The reply, or what is wrong with it. Without a schema, models wrap their JSON in talk."""
     text = text.rpartition("</think>")[2]
     try:
         return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])

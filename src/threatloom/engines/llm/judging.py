@@ -29,7 +29,7 @@ class Judge:
         return self._scores("judge_entities", questions)
 
     def indicators(self, indicators: Sequence[Indicator]) -> list[float]:
-        """The model only strikes out. What the author defanged or listed needs no second opinion."""
+        """The model only strikes out. What the patterns are sure of needs no second opinion."""
         doubted = [i for i in indicators if i.confidence < SURE_INDICATOR or i.id.startswith("x")]
         questions = [
             Question({"value": i.value, "type": i.type, "sentences": self._mentions(i, MENTIONS)})

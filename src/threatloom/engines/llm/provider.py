@@ -23,8 +23,8 @@ _FAULTS = {
     "error": "ended in an error",
 }
 _OPENAI_NAMES = re.compile(r"gpt-\d|o\d")
-# Reasoning models take no temperature; the library leaves it out for them, which is right.
-warnings.filterwarnings("ignore", category=errors.UnsupportedSettingWarning)
+# Newer models take no temperature; the library leaves it out for them, which is right.
+warnings.filterwarnings("ignore", "Sampling parameters", module="pydantic_ai")
 
 
 class Provider:
@@ -49,8 +49,9 @@ class Provider:
             seconds = self._settings.llm_timeout
             message = f"{self._endpoint} gave no reply in {seconds:g} s (THREATLOOM_LLM_TIMEOUT)"
             raise TransientError(message) from None
-        except (errors.AgentRunError, errors.UserError) as error:
-            # Not chained: servers quote the key in their complaints about it.
+        except Exception as error:
+            # The SDKs raise anything at a body that they did not expect. The error is not
+            # chained, because servers quote the key in their complaints about it.
             raise self._explained(error) from None
         text = self._endpoint.redact(response.text or "")
         return Reply(

@@ -10,7 +10,7 @@ import time
 from fastapi.testclient import TestClient
 
 from threatloom import Loom
-from threatloom.web import create_app
+from threatloom.web import create_app, warm_up
 from threatloom.web.rendering import prose, url
 
 RUNS = 3
@@ -28,6 +28,9 @@ def cases(loom: Loom) -> dict[str, list[str]]:
         "entities": ["/entities", "/entities?type=", "/entities?type=&q=bear"],
         "entity": [f"/entities/{hub}" for hub in hubs],
         "graph": ["/graph", url("/graph", node=pair), *(url("/graph", node=hub) for hub in hubs)],
+        "graph, the six largest hubs open": [
+            url("/graph", node=[n.id for n in loom.nodes(limit=6)])
+        ],
         "matrix": ["/matrix", url("/matrix", entity=pair), url("/matrix", report=longest)],
         "merge queue": ["/queue", f"/queue?at={loom.doubt_count()}"],
         "search": [url("/search", q=q) for q in (name, "malware", "phishing email attachment")],
@@ -53,7 +56,9 @@ def main() -> None:
     with Loom(arguments.store) as loom:
         print(f"{len(loom.reports())} reports; CPU milliseconds, the median of {RUNS} runs\n")
         print("| View | Cases | Median case | Slowest case | Its address |\n|---|---|---|---|---|")
-        with TestClient(create_app(loom), base_url="http://localhost") as client:
+        app = create_app(loom)
+        warm_up(app)
+        with TestClient(app, base_url="http://localhost") as client:
             for view, addresses in cases(loom).items():
                 if view not in (arguments.only or [view]):
                     continue

@@ -115,3 +115,15 @@ def test_marking_neither_loses_nor_repeats_a_letter(text, places):
     paragraphs = lay_out(ReportGraph(report=Report(source="", text=text), entities=[entity]))
     runs = [run.text for p in paragraphs for sentence in p.sentences for run in sentence.runs]
     assert "".join("".join(runs).split()) == "".join(text.split())
+
+
+def test_rejections_and_repairs_are_listed_with_their_reasons(client, loom):
+    looped = graph(
+        "Moth uses Mimikatz.",
+        threat_actor="Moth",
+        tool="Mimikatz",
+        relations=[("Moth", "uses", "Moth")],
+    )
+    page = f"/reports/{loom.add(looped).report.id}?tab=rejected"
+    assert texts(client, page, ".group") == ["Rejected by rules", "Repaired"]
+    assert texts(client, page, ".record:has(button) .badge") == ["self loop"]

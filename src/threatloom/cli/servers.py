@@ -35,7 +35,7 @@ def serve(
     import uvicorn
 
     from threatloom.cli.terminal import warn
-    from threatloom.web import Access, create_app
+    from threatloom.web import Access, create_app, warm_up
 
     token = os.environ.get("THREATLOOM_TOKEN", "").strip()
     access = Access.for_address(host, token, allow_host or ())
@@ -47,8 +47,10 @@ def serve(
     except OSError as error:
         raise ThreatloomError(f"cannot listen on {host}, port {port}: {error.strerror}") from error
     with listener, options.open_loom(db, engine=engine) as loom:
+        workbench = create_app(loom, access)
+        warm_up(workbench)
         # The access log would hold what analysts search for.
-        config = uvicorn.Config(create_app(loom, access), log_level="warning", access_log=False)
+        config = uvicorn.Config(workbench, log_level="warning", access_log=False)
         address = f"{f'[{host}]' if is_v6 else host}:{listener.getsockname()[1]}"
         print(f"Threatloom is serving {loom.store.name} at http://{address}/", flush=True)
         if access.token and not token:

@@ -104,7 +104,7 @@ def _explained() -> Iterator[None]:
 
 
 def _best_first(graph: MergedGraph) -> list[MergedEdge]:
-    return sorted((*graph.relations, *graph.attachments), key=lambda e: (-e.sources, -e.confidence))
+    return sorted((*graph.relations, *graph.attachments), key=MergedEdge.rank)
 
 
 def _facts(edges: list[MergedEdge], graph: MergedGraph) -> list[Fact]:

@@ -10,8 +10,8 @@ from threatloom.model.ontology import NodeType, RelationType, Role
 from threatloom.model.report import Frozen, Span, Tlp
 
 Signal = Literal[
-    "analyst", "name", "descriptor", "stated", "catalog", "implied", "overlap", "namesake",
-    "character", "acronym", "embedding", "neighbourhood",
+    "analyst", "name", "descriptor", "stated", "catalog", "implied", "extracted", "overlap",
+    "namesake", "character", "acronym", "embedding", "neighbourhood",
 ]  # fmt: skip
 LinkStatus = Literal["merged", "doubtful", "related", "refused"]
 
@@ -133,6 +133,10 @@ class MergedEdge(MergedFact):
     object: str
     hedge: str | None = None
     support: tuple[Assertion, ...] = ()
+
+    def rank(self) -> tuple[float, ...]:
+        """Sorts the best attested first."""
+        return -self.sources, bool(self.hedge), -len(self.support), -self.confidence
 
 
 class MergedGraph(Frozen):

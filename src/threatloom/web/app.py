@@ -1,5 +1,6 @@
 """The application: routes, guards, and how a failure is told."""
 
+import gc
 from collections import deque
 from importlib.metadata import version
 from pathlib import Path
@@ -16,7 +17,7 @@ from threatloom.model.errors import NotFoundError, StoreError, ThreatloomError
 from threatloom.read import limits
 from threatloom.web import api, pages
 from threatloom.web.guard import Access, Guard
-from threatloom.web.rendering import render
+from threatloom.web.rendering import compile_templates, render
 
 LARGEST_BODY = limits.FILE_BYTES + limits.MEGABYTE
 KEPT_ASSESSMENTS = 32
@@ -48,6 +49,15 @@ def create_app(loom: Loom, access: Access | None = None) -> FastAPI:
     app.add_middleware(RequestBodyLimitMiddleware, max_body_size=LARGEST_BODY)
     app.add_middleware(Guard, access=app.state.access)
     return app
+
+
+def warm_up(app: FastAPI) -> None:
+    """For a process that does nothing but serve: pays now what first requests would."""
+    compile_templates()
+    app.openapi()
+    app.state.loom.find("T1059")
+    # Or the collector walks the catalogue again and again while a large answer is built.
+    gc.freeze()
 
 
 def _explain(request: Request, error: Exception) -> Response:

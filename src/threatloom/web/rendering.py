@@ -124,3 +124,8 @@ def render(
 
     page = _templates.get_template(template).render(context, request=request, here=here)
     return HTMLResponse(page, status)
+
+
+def compile_templates() -> None:
+    for name in _templates.list_templates():
+        _templates.get_template(name)

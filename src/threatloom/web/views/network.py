@@ -68,7 +68,7 @@ class Network:
 
         every = (self._filtered(e, selection) for e in (*graph.relations, *graph.attachments))
         self._ties: dict[str, list[MergedEdge]] = defaultdict(list)
-        for edge in sorted(filter(None, every), key=lambda e: (-e.sources, -e.confidence)):
+        for edge in sorted(filter(None, every), key=MergedEdge.rank):
             self._ties[edge.object if edge.subject in self.opened else edge.subject].append(edge)
         neighbours = [node for node in self._ties if node not in self.opened]
         self.families = Counter(map(self._family, neighbours))

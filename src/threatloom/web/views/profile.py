@@ -129,9 +129,6 @@ class Dossier:
 
 def _rows(graph: MergedGraph, centre: set[str]) -> list[Row]:
     nodes = graph.nodes()
-    edges = sorted(
-        (*graph.relations, *graph.attachments),
-        key=lambda edge: (-edge.sources, bool(edge.hedge), -edge.confidence),
-    )
+    edges = sorted((*graph.relations, *graph.attachments), key=MergedEdge.rank)
     ends = ((e.subject, e.object) if e.subject in centre else (e.object, e.subject) for e in edges)
     return [Row(edge, nodes[a], nodes[b]) for edge, (a, b) in zip(edges, ends, strict=True)]

@@ -4,7 +4,17 @@ import sys
 
 import typer
 
-from threatloom.cli import audit, catalog, export, intake, language_model, lookup, review, servers
+from threatloom.cli import (
+    audit,
+    catalog,
+    export,
+    intake,
+    language_model,
+    lookup,
+    review,
+    servers,
+    verify,
+)
 from threatloom.cli.options import NOTHING_DONE
 from threatloom.model.errors import ThreatloomError
 
@@ -17,6 +27,7 @@ app = typer.Typer(
 )
 app.add_typer(intake.app)
 app.add_typer(lookup.app)
+app.add_typer(verify.app)
 app.add_typer(export.app)
 app.add_typer(servers.app)
 app.add_typer(review.app, name="review")

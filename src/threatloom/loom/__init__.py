@@ -2,6 +2,7 @@
 
 from threatloom.loom.auditing import Auditing
 from threatloom.loom.browsing import Browsing
+from threatloom.loom.checking import Checking
 from threatloom.loom.exchange import Exchange
 from threatloom.loom.intake import Intake, Overrides
 from threatloom.loom.review import Review
@@ -10,7 +11,7 @@ from threatloom.store import Scope
 __all__ = ["Loom", "Overrides", "Scope"]
 
 
-class Loom(Auditing, Browsing, Intake, Review, Exchange):
+class Loom(Auditing, Browsing, Checking, Intake, Review, Exchange):
     """A store of reports and the engine that reads them. Each command is one call of this.
 
     with Loom("intel.db") as loom:

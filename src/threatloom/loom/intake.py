@@ -17,7 +17,7 @@ from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import ReportInfo
 from threatloom.model.outcome import Failure, Ingested, IngestSummary
 from threatloom.model.report import Frozen, Report, Tlp, strictest
-from threatloom.store import Scope, census, copies, decisions, queue, reports, search
+from threatloom.store import Scope, census, copies, decisions, queue, reports, search, vectors
 from threatloom.validate import validate
 
 Paths = Iterable[str | os.PathLike[str]] | str | os.PathLike[str]
@@ -140,6 +140,10 @@ class Intake(Lookup):
         graph = item if extracted and isinstance(item, ReportGraph) else None
         if not is_stored:
             graph = graph or self.graph_of(item)
+        # Straight after extraction the vectors are free. An imported graph's wait until needed.
+        embedded = (
+            self.sentence_vectors(report.text) if graph and isinstance(item, Report) else None
+        )
         warnings = list(graph.warnings if graph else ())
         if strictest((found.tlp, report.tlp)) != report.tlp:
             warnings.append(
@@ -158,6 +162,8 @@ class Intake(Lookup):
             elif graph:
                 imported = isinstance(item, ReportGraph) and not extracted
                 status = self._insert(db, graph, overrides, replacing, imported)
+                if embedded:
+                    vectors.write(db, report.id, embedded)
                 if (
                     status == "added"
                     and isinstance(item, Report)

@@ -10,8 +10,10 @@ from pydantic import ValidationError
 from threatloom.catalog import Catalog
 from threatloom.consolidate import Consolidator, MergeJudge
 from threatloom.model.errors import ThreatloomError
+from threatloom.read.sentences import split_sentences
 from threatloom.settings import Settings
 from threatloom.store import Store
+from threatloom.store.vectors import SentenceVectors
 
 if TYPE_CHECKING:
     from threatloom.engines.embedded import EmbeddedEngine
@@ -78,6 +80,13 @@ class Wiring:
 
         return EmbeddedEngine(self.catalog, self.settings.weights)
 
+    def sentence_vectors(self, text: str) -> SentenceVectors:
+        from threatloom.engines.embedded.engine import is_prose
+
+        spans = [(start, end) for start, end in split_sentences(text) if is_prose(text[start:end])]
+        rows = self.embedded.embed([text[start:end] for start, end in spans])
+        return SentenceVectors.of(self.embedded.fingerprint, spans, rows)
+
     @cached_property
     def extractor(self) -> "Extractor":
         if not self._llm:
@@ -111,7 +120,7 @@ class Wiring:
             return LlmClaimReader(self._llm)
         from threatloom.verify.reader import RuleReader
 
-        return RuleReader(self.catalog)
+        return RuleReader()
 
     @cached_property
     def claim_judge(self) -> "ClaimJudge":

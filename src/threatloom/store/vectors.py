@@ -1,5 +1,6 @@
 """The vectors of a report's sentences, a byte for each dimension."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,13 +16,25 @@ class SentenceVectors(NamedTuple):
     spans: NDArray[np.int32]
     rows: NDArray[np.int8]
 
+    @classmethod
+    def of(
+        cls, fingerprint: str, spans: Sequence[tuple[int, int]], rows: NDArray[np.float32]
+    ) -> "SentenceVectors":
+        """Only a vector's direction matters, so each is stretched to fill the byte's range."""
+        scaled = 127 * rows / np.abs(rows).max(1, keepdims=True, initial=1e-9)
+        return cls(
+            fingerprint, np.array(spans, np.int32).reshape(-1, 2), scaled.round().astype(np.int8)
+        )
+
 
 def write(db: Connection, report_id: str, own: SentenceVectors) -> None:
     """A report that was removed meanwhile is passed over."""
     db.execute(vectors.delete().where(vectors.c.report_id == report_id))
     if len(own.spans) and reports.row(db, report_id):
         blobs = {"spans": own.spans.astype("<i4").tobytes(), "vectors": own.rows.tobytes()}
-        db.execute(vectors.insert(), {"report_id": report_id, "fingerprint": own[0], **blobs})
+        db.execute(
+            vectors.insert(), {"report_id": report_id, "fingerprint": own.fingerprint, **blobs}
+        )
 
 
 def read(db: Connection, report_id: str, fingerprint: str) -> SentenceVectors | None:

@@ -1,0 +1,134 @@
+"""Checking a report or a claim against the store, answering questions, and grading sources."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from pathlib import Path
+
+from threatloom import read
+from threatloom.consolidate.origins import origin
+from threatloom.loom.intake import Intake, Overrides
+from threatloom.model.assessment import SOURCE_GRADES, Answer, Assessment, GradedSource
+from threatloom.model.errors import InputError, NotFoundError, StoreError, ThreatloomError
+from threatloom.model.report import Report, Tlp, strictest
+from threatloom.store import copies, grades, reports, vectors
+from threatloom.store.scope import EVERYTHING, Scope
+from threatloom.verify.answers import answer
+from threatloom.verify.checker import Checker
+from threatloom.verify.library import Encoder, Library
+from threatloom.verify.retrieval import Method
+
+LONGEST_TYPED = 5000
+_NONE, _KGV = Overrides(), Method()
+
+
+class Checking(Intake):
+    def verify(
+        self,
+        source: str | os.PathLike[str] | Report,
+        scope: Scope = EVERYTHING,
+        overrides: Overrides = _NONE,
+        *,
+        method: Method = _KGV,
+    ) -> Assessment:
+        """Check a report's key points against the other reports in `scope`. It is not stored."""
+        store = self.store
+        report = source if isinstance(source, Report) else _one_report(os.fspath(source))
+        report = report.model_copy(update=overrides.given())
+        with store.read() as db:
+            same = reports.infos(db, {report.id, *copies.copies_of(db, report.text)})
+        # The engine must know of a stored copy's stricter marking before it sends any of the text.
+        marking = strictest([report.tlp, *(info.tlp for info in same.values())])
+        pending = self.graph_of(report.model_copy(update={"tlp": marking}))
+        with self._library(scope) as library:
+            library.hidden |= same.keys()
+            checker = Checker(library, self.claim_reader, self.claim_judge, method)
+            return checker.assess(pending, origin(report.publisher, report.source), is_claim=False)
+
+    def verify_claim(
+        self,
+        text: str,
+        scope: Scope = EVERYTHING,
+        published: date | None = None,
+        tlp: Tlp | None = None,
+    ) -> Assessment:
+        """Check every sentence of `text`. "Last month" counts from `published`, or from today."""
+        claim = Report(
+            source="claim", text=_typed(text, "claim"), published=published or date.today(), tlp=tlp
+        )
+        with self._library(scope) as library:
+            checker = Checker(library, self.claim_reader, self.claim_judge, _KGV)
+            return checker.assess(self.graph_of(claim), None, is_claim=True)
+
+    def ask(self, question: str, scope: Scope = EVERYTHING, limit: int = 5) -> Answer:
+        """An answer that cites its sentences, or the word that the store has none."""
+        with self._library(scope) as library:
+            return answer(_typed(question, "question"), library, self.answerer, limit)
+
+    def sources(self, scope: Scope = EVERYTHING) -> list[GradedSource]:
+        return sorted(self._sources(scope).values(), key=lambda s: (s.grade, s.name.casefold()))
+
+    def grade_source(self, source: str, grade: str) -> GradedSource:
+        """Set the Admiralty reliability, A to F, of a publisher or of a report's publisher."""
+        chosen = next((known for known in SOURCE_GRADES if known == grade.strip().upper()), None)
+        if chosen is None:
+            raise ThreatloomError(f"a source's grade is a letter from A to F, not {grade}")
+        known = self._sources(EVERYTHING)
+        key = next(filter(known.__contains__, (origin(source, source), source.lower())), None)
+        try:
+            key = key or grades.source_of(self.report(source))
+        except NotFoundError as error:
+            raise NotFoundError(f"no publisher is called {source}, and {error}") from None
+        with self.store.write() as db:
+            grades.write(db, key, chosen)
+        return known[key].model_copy(update={"grade": chosen})
+
+    def _sources(self, scope: Scope) -> dict[str, GradedSource]:
+        by_source = defaultdict(list)
+        for info in self.reports(scope):
+            by_source[grades.source_of(info)].append(info)
+        with self.store.read() as db:
+            graded = grades.read(db)
+        return {
+            key: GradedSource(
+                name=own[-1].publisher or own[-1].origin or own[-1].source,
+                grade=graded.get(key, "F"),
+                reports=len(own),
+            )
+            for key, own in by_source.items()
+        }
+
+    @contextmanager
+    def _library(self, scope: Scope) -> Iterator[Library]:
+        with self.store.read() as db:
+            engine = self.embedded
+            encoder = Encoder(engine.fingerprint, engine.embed, self.sentence_vectors)
+
+            def find(text: str) -> list[str]:
+                return next(filter(None, self.consolidator.find(db, text)), [])
+
+            library = Library(db, scope, engine.catalog, encoder, find)
+            yield library
+        if library.rebuilt:
+            # They only save time, so a store that is read-only does without.
+            with suppress(StoreError), self.store.write() as db:
+                for report_id, own in library.rebuilt.items():
+                    vectors.write(db, report_id, own)
+
+
+def _one_report(source: str) -> Report:
+    if Path(source).is_dir():
+        raise InputError(source, "it is a folder; verify takes one report at a time")
+    first, *others = read.read_source(source)
+    if others:
+        raise InputError(source, f"it holds {len(others) + 1} reports; verify takes one at a time")
+    return first
+
+
+def _typed(text: str, kind: str) -> str:
+    text = " ".join(text.encode(errors="replace").decode().split())
+    if not text or len(text) > LONGEST_TYPED:
+        raise ThreatloomError(f"a {kind} takes from 1 to {LONGEST_TYPED:,} characters")
+    return text

@@ -1,0 +1,208 @@
+"""What code compares exactly, because entailment models do not: dates, numbers, ids, names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from threatloom.catalog import Catalog
+from threatloom.model.ontology import INDICATOR_TYPES
+from threatloom.store.search import terms
+from threatloom.verify.names import AGENT_TYPES, capitalised, subjects
+from threatloom.verify.periods import Period, find_periods, stated_periods
+from threatloom.verify.quantities import find_quantities
+from threatloom.verify.retrieval import Hit, Query
+
+NEWS = timedelta(45)
+"""An event that a report does not date is taken to lie within this time before the report."""
+CONTEXT = 2
+SMALL_COUNT = 12
+_CVE = re.compile(r"\bCVE-\d{4}-\d{4,}\b", re.IGNORECASE)
+_PARTICULAR = AGENT_TYPES | {"organization"}
+_ONE_WAY = frozenset({"delivers", "drops", "variant_of", "attributed_to", "targets"})
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    """If it `conflicts`, the evidence gives another value; if not, it gives none."""
+
+    reason: str
+    conflicts: bool = False
+
+
+class Comparison:
+    """One claim against the sentences of one judgement."""
+
+    def __init__(self, query: Query, hits: Sequence[Hit], catalog: Catalog) -> None:
+        self._query, self._hits, self._catalog = query, hits, catalog
+        self._text = " ".join(hit.text for hit in hits)
+        self._around = " ".join(_with_context(hit) for hit in hits)
+
+    def is_on_topic(self) -> bool:
+        """Every sentence is about one of the claim's subjects, and some about its first."""
+        named = subjects(self._query.names)
+        about = [[hit.document.about(name)[hit.number] for name in named] for hit in self._hits]
+        return not named or (all(map(any, about)) and any(row[0] for row in about))
+
+    def may_refute(self) -> bool:
+        """A sentence about someone else refutes only a claim to the same named event or victim."""
+        others = [name for name in self._query.names if name != self._query.subject]
+        shared = [name for name in others if name.type in _PARTICULAR and name.is_in(self._around)]
+        return self.is_on_topic() or bool(shared)
+
+    def mismatch(self) -> Mismatch | None:
+        """Why these sentences cannot support the claim. A conflict is told before a silence."""
+        checks = (self._dates, self._numbers, self._ids, self._countries, self._roles, self._names)
+        found = [mismatch for check in checks for mismatch in check()]
+        if not self.is_on_topic() and self._query.subject:
+            return Mismatch(f"it is not about {self._query.subject.text}")
+        return max(found, key=lambda mismatch: mismatch.conflicts, default=None)
+
+    def _dates(self) -> Iterator[Mismatch]:
+        own: list[tuple[Period, str]] = []
+        nearby: list[Period] = []
+        for hit in self._hits:
+            text, published = _with_context(hit), hit.document.info.published
+            for period in stated_periods(text, published):
+                if period.start >= len(text) - len(hit.text):
+                    own.append((period, text[period.start : period.end]))
+                nearby.append(period)
+            nearby += [Period(0, 0, published - NEWS, published)] if published else []
+        claimed = self._query.periods
+        spare = [words for period, words in own if not any(_pins(period, c) for c in claimed)]
+        for period in claimed:
+            words = self._query.text[period.start : period.end]
+            if any(period.meets(other) for other, _ in own):
+                if not any(_pins(other, period) for other, _ in own) and not any(
+                    period.meets(other) and _pins(other, period) for other in nearby
+                ):
+                    yield Mismatch(f"it does not narrow the date to {words}")
+            elif own and (spare or len(claimed) > 1) and not self._frames(period, nearby):
+                yield Mismatch(f"it says {(spare or [own[0][1]])[0]}, not {words}", True)
+            elif not any(period.meets(other) for other in nearby):
+                yield Mismatch(f"it gives no date to match {words}")
+
+    def _frames(self, period: Period, nearby: Sequence[Period]) -> bool:
+        """In "the May 2021 campaign", the date only says which campaign; the report's will do."""
+        before = self._query.text[: period.end]
+        is_label = re.search(r"\b(?:[Tt]he|its|'s|[Aa]s of) [\w -]+$", before[period.start - 6 :])
+        follows = re.match(
+            r" (?!and|with|to|by|in|after|when)[A-Za-z]", self._query.text[period.end :]
+        )
+        return bool(is_label and follows) and any(period.meets(other) for other in nearby)
+
+    def _numbers(self) -> Iterator[Mismatch]:
+        claim = self._query.text
+        stated = find_quantities(self._text, _date_spans(self._text))
+        nearby = find_quantities(self._around)
+        for number in find_quantities(claim, _date_spans(claim)):
+            words = claim[number.start : number.end]
+            alike = [other for other in stated if other.units & number.units]
+            if any(number.meets(other) for other in alike or nearby):
+                continue
+            if alike:
+                yield Mismatch(
+                    f"it says {self._text[alike[0].start : alike[0].end]}, not {words}", True
+                )
+            elif _is_version(claim, number.start):
+                if not any(words in hit.document.text for hit in self._hits):
+                    yield Mismatch(f"it does not mention {words}")
+            elif number.low > SMALL_COUNT and "second" not in number.units:
+                yield Mismatch(f"it gives no figure to match {words}")
+
+    def _ids(self) -> Iterator[Mismatch]:
+        claimed, stated = (
+            {m.upper() for m in _CVE.findall(t)} for t in (self._query.text, self._text)
+        )
+        if (others := stated - claimed) and (missing := claimed - stated):
+            yield Mismatch(f"it says {min(others)}, not {min(missing)}", True)
+        for name in self._query.names:
+            if name.type in INDICATOR_TYPES and not self._mentions(name.spellings):
+                is_subject = name == self._query.subject and self.is_on_topic()
+                if not is_subject and not (name.type == "file_name" and self._in_report(name.text)):
+                    yield Mismatch(f"it does not mention {name.text}")
+
+    def _mentions(self, spellings: Sequence[str]) -> bool:
+        """However each side defangs the value."""
+        text = f" {' '.join(terms(self._around))} "
+        return any(f" {' '.join(terms(spelling))} " in text for spelling in spellings)
+
+    def _countries(self) -> Iterator[Mismatch]:
+        claimed, stated = self._countries_in(self._query.text), self._countries_in(self._text)
+        nearby = self._countries_in(self._around) if claimed else {}
+        others = [words for code, words in stated.items() if code not in claimed]
+        for code, words in claimed.items():
+            if code not in stated and others:
+                yield Mismatch(f"it says {others[0]}, not {words}", True)
+            elif code not in nearby and not any(
+                code in self._countries_in(hit.document.text) for hit in self._hits
+            ):
+                yield Mismatch(f"it does not mention {words}")
+
+    def _countries_in(self, text: str) -> dict[str, str]:
+        found = {}
+        for run in re.findall(r"\b[A-Z][\w.]*(?: (?:of )?[A-Z][\w.]*){0,3}", text):
+            words, taken = run.split(), 0
+            for first in range(len(words)):
+                for last in range(len(words), max(first, taken), -1) if first >= taken else ():
+                    phrase = " ".join(words[first:last])
+                    place = self._catalog.place(phrase) or self._catalog.place(phrase.rstrip("s."))
+                    if place:
+                        taken = last
+                        found |= {place.id: phrase} if place.id.isupper() else {}
+                        break
+        return found
+
+    def _roles(self) -> Iterator[Mismatch]:
+        """The sentence has the claim's two parties, but the other way round."""
+        means = self._query.means
+        facts = [f for hit in self._hits for f in hit.document.facts if hit.number in f.sentences]
+        for triple in self._query.triples:
+            directed = [fact for fact in facts if fact.relation in _ONE_WAY]
+            forward, backward = (
+                [f for f in directed if means(a, f.subject) and means(b, f.object)]
+                for a, b in ((triple.subject, triple.object), (triple.object, triple.subject))
+            )
+            if triple.relation in _ONE_WAY and backward and not forward:
+                fact = backward[0]
+                said = f"{fact.subject} {fact.relation.replace('_', ' ')} {fact.object}"
+                yield Mismatch(f"it has the roles reversed: {said}", True)
+
+    def _names(self) -> Iterator[Mismatch]:
+        """A claim that names something is not supported by a report that never does."""
+        for name in self._query.names:
+            is_strict = name.type in AGENT_TYPES or name.type in ("tool", "organization")
+            if is_strict and not any(name.is_in(hit.document.text) for hit in self._hits):
+                if not self._in_report(name.text):
+                    yield Mismatch(f"it does not mention {name.text}")
+        known = " ".join(name.text for name in self._query.names).split()
+        for start, words in capitalised(self._query.text):
+            phrase = " ".join(words)
+            if self._catalog.place(phrase) or (start == 0 and words[0].istitle()):
+                continue
+            unknown = [word for word in words if word not in known]
+            if unknown and not any(map(self._in_report, unknown)):
+                yield Mismatch(f"it does not mention {phrase}")
+
+    def _in_report(self, name: str) -> bool:
+        words = terms(name)
+        return any(hit.document.vocabulary.issuperset(words) for hit in self._hits)
+
+
+def _with_context(hit: Hit) -> str:
+    before = hit.document.sentences[max(hit.number - CONTEXT, 0) : hit.number + 1]
+    return " ".join(sentence.text for sentence in before)
+
+
+def _date_spans(text: str) -> list[tuple[int, int]]:
+    return [(period.start, period.end) for period in find_periods(text)]
+
+
+def _pins(stated: Period, claimed: Period) -> bool:
+    """A bare year meets every month of it, but confirms none."""
+    is_bare_year = stated.last - stated.first > timedelta(360) and stated.end - stated.start <= 9
+    return stated.meets(claimed) and not (is_bare_year and claimed.last - claimed.first < NEWS)
+
+
+def _is_version(text: str, start: int) -> bool:
+    return bool(re.search(r"(?:[A-Z]\w*|version|v) ?$", text[:start])) and text[start].isdigit()

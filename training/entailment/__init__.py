@@ -1,0 +1,1 @@
+"""Builds the entailment model that judges claims: `python -m training.entailment DATA`."""

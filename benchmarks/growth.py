@@ -7,6 +7,7 @@ few, and new ones keep coming, so that both the hubs and the vocabulary grow wit
 """
 
 import random
+import shutil
 import sys
 import tempfile
 import time
@@ -75,30 +76,34 @@ def milliseconds(work: Callable[[], object]) -> float:
     return 1000 * (time.process_time() - start)
 
 
-def measure(loom: Loom, reports: list[ReportGraph]) -> dict[str, float]:
-    jobs: dict[str, Callable[[ReportGraph], object]] = {
-        "Add a report": loom.add,
-        "Show an indicator": lambda graph: loom.show(graph.iocs[0].value),
-        "Search for an indicator": lambda graph: loom.search(graph.iocs[0].value),
-        "Remove a report": lambda graph: loom.remove(graph.report.id),
-    }
-    return {
-        name: mean(milliseconds(partial(job, r)) for r in reports) for name, job in jobs.items()
-    }
+JOBS: dict[str, Callable[[Loom, ReportGraph], object]] = {
+    "Add a report": Loom.add,
+    "Show an indicator": lambda loom, graph: loom.show(graph.iocs[0].value),
+    "Search for an indicator": lambda loom, graph: loom.search(graph.iocs[0].value),
+    "Remove a report": lambda loom, graph: loom.remove(graph.report.id),
+}
 
 
 def main(small: int = 1000, large: int = 10_000) -> None:
-    with tempfile.TemporaryDirectory() as folder, Loom(Path(folder, "store.db")) as loom:
-        reports, results = invented_reports(loom.catalog), []
+    reports = invented_reports(Catalog.load())
+    with tempfile.TemporaryDirectory() as folder:
+        paths = Path(folder, "small.db"), Path(folder, "large.db")
+        for path, more in zip(paths, (small, large - small), strict=True):
+            with Loom(path) as loom:
+                for _ in range(more):
+                    loom.add(next(reports))
+            if not paths[1].exists():
+                shutil.copy(*paths)
         timed = [next(reports) for _ in range(TIMED)]
-        for more in (small, large - small):
-            for _ in range(more):
-                loom.add(next(reports))
-            results.append(measure(loom, timed))
-    print(f"| CPU time | {small:,} reports | {large:,} reports | Ratio |\n|---|---|---|---|")
-    for name, before in results[0].items():
-        after = results[1][name]
-        print(f"| {name} | {before:.1f} ms | {after:.1f} ms | {after / before:.2f} |")
+        print(f"| CPU time | {small:,} reports | {large:,} reports | Ratio |\n|---|---|---|---|")
+        with Loom(paths[0]) as first, Loom(paths[1]) as second:
+            for name, job in JOBS.items():
+                # The stores take turns, so that a busy machine slows both alike.
+                times = [
+                    [milliseconds(partial(job, loom, r)) for loom in (first, second)] for r in timed
+                ]
+                before, after = map(mean, zip(*times, strict=True))
+                print(f"| {name} | {before:.1f} ms | {after:.1f} ms | {after / before:.2f} |")
 
 
 if __name__ == "__main__":

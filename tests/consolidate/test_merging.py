@@ -33,6 +33,21 @@ def test_an_overlap_and_a_namesake_are_links_not_merges(loom):
     assert len(loom.show("Moth")) == 2
 
 
+@pytest.mark.parametrize(("confidence", "entities", "doubts"), [(0.95, 1, 0), (0.6, 2, 1)])
+def test_an_extracted_alias_merges_only_if_the_engine_is_sure(loom, confidence, entities, doubts):
+    alias = [("Moth", "alias_of", "Heron")]
+    found = graph("Moth, that is Heron.", threat_actor=["Moth", "Heron"], relations=alias)
+    unsure = found.relations[0].model_copy(update={"confidence": confidence})
+    loom.add(found.model_copy(update={"relations": (unsure,)}))
+    assert (len(clusters(loom)), len(loom.doubts())) == (entities, doubts)
+
+
+def test_an_abbreviation_with_two_meanings_joins_neither(loom):
+    for name in ("Harbour Signals Agency", "Federal Lighthouse Service"):
+        loom.add(graph(f"The {name} (KVT) warned.", organization=[name, "KVT"]))
+    assert len(clusters(loom)) == 3
+
+
 def test_no_chain_joins_two_known_groups(loom):
     loom.add(graph("APT28 (aka Moth) struck.", threat_actor=["APT28", "Moth"]))
     assert clusters(loom) == [["APT28", "Moth"]]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 from threatloom.catalog import Catalog
-from threatloom.consolidate.forms import CODE_NAMED, PROGRAMS, Form, as_acronym
+from threatloom.consolidate.forms import CODE_NAMED, PROGRAMS, Form, as_acronym, fold
 from threatloom.consolidate.judge import (
     ACCEPTED,
     DOUBTFUL,
@@ -17,7 +17,7 @@ from threatloom.consolidate.names import LIKENESS, Name, Pair, Verdict
 from threatloom.model.merged import Signal
 
 LEAST_COSINE = 0.7
-LEAST_OVERLAP = 0.35
+LEAST_OVERLAP = 0.4
 _BEHAVING = CODE_NAMED - {"vulnerability"}
 _WORDY = frozenset(
     {"organization", "software", "sector", "campaign", "tool", "malware", "threat_actor"}
@@ -106,14 +106,15 @@ class Channels:
         if len(shared) < 2:
             return 0, shared
         # The constant keeps two entities with two common techniques each from scoring 1.
-        total = 1 + sum(map(self._rarity, sorted({*a, *b})))
+        total = 2 + sum(map(self._rarity, sorted({*a, *b})))
         return round(sum(map(self._rarity, shared)) / total, 3), shared
 
     def _alike(self, a: Name, b: Name) -> Pair | None:
         x, y = a.form, b.form
         if "acronym" in self.enabled:
             for short, long in ((x, y), (y, x)):
-                if (letters := as_acronym(short.words)) in _abbreviations(long):
+                letters = as_acronym(short.words)
+                if letters in _abbreviations(long) and letters not in map(fold, long.words):
                     cover = 1 if letters in long.initials else round(2 / 3, 2)
                     return _pair(a, b, "acronym", "one is the other's initials", cover)
         is_comparable = x.type in SPELT_ALIKE and same_numbers(x.base, y.base)
@@ -134,6 +135,7 @@ class Channels:
             b.traits.get(trait, value) != value
             for trait, value in a.traits.items()
             if trait.startswith(("listed", "scheme"))
+            or (trait == "known" and a.form.type in PROGRAMS)
         )
         if a.form.type not in _BEHAVING or score < LEAST_OVERLAP or distinct:
             return None

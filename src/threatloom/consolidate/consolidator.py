@@ -15,7 +15,7 @@ from threatloom.consolidate.judge import CHANNELS, Channel, MergeJudge, Party
 from threatloom.consolidate.names import Name, Outcome, Pair
 from threatloom.consolidate.resolution import Resolution
 from threatloom.consolidate.revision import revise
-from threatloom.consolidate.statements import REASONS, find_statements
+from threatloom.consolidate.statements import MEANINGS, find_statements
 from threatloom.consolidate.unmergeable import is_unmergeable
 from threatloom.model.decision import Decision
 from threatloom.model.merged import connected
@@ -216,6 +216,5 @@ def _components(
 
 
 def _stated_pair(key: ledger.LinkKey) -> Pair:
-    signal = next(signal for signal in REASONS if signal == key[2])
-    score, reason = REASONS[signal]
-    return Pair(*key[:2], signal, score, reason, "related" if signal == "overlap" else "same")
+    signal = next(signal for signal in MEANINGS if signal == key[2])
+    return Pair(*key[:2], signal, *MEANINGS[signal])

@@ -194,4 +194,7 @@ def _without_descriptors(
 def descriptor(entity_type: EntityType, word: str) -> str | None:
     """The kind that a descriptor implies, "" for one that implies none, None for other words."""
     table = wording.TRAILING.get(entity_type, {})
-    return table.get(fold(word), table.get(fold(word).removesuffix("s")))
+    key = fold(word)
+    # "Android apps" and "Office files" are not Android and Office.
+    singular = key if key in ("apps", "applications", "files") else key.removesuffix("s")
+    return table.get(key, table.get(singular))

@@ -7,8 +7,10 @@ from threatloom.catalog import Catalog, Known, name_key
 from threatloom.catalog.entries import ATTACK
 from threatloom.consolidate.forms import PROGRAMS, Form, analyse
 from threatloom.model.ontology import EntityType
+from threatloom.store.clusters import LISTED_BY_US
 
 _SHORTEST_ALIAS = 3
+_LOOSEST = "MISP tool"
 _GROUP_ENDINGS = ("group", "team")
 
 
@@ -34,7 +36,7 @@ class Standing(NamedTuple):
 
 
 def standing(form: Form, catalog: Catalog) -> Standing:
-    if form.type in ("location", "sector"):
+    if form.type in LISTED_BY_US:
         find = catalog.place if form.type == "location" else catalog.sector
         known = find(form.name) or find(" ".join(form.words))
         return Standing(
@@ -42,7 +44,7 @@ def standing(form: Form, catalog: Catalog) -> Standing:
             and Identity(known.id, known.id, form.type, f"the list of {known.source}", known.name)
         )
     entries = next(filter(None, _entries(form, catalog)), [])
-    if not entries:
+    if not entries or form.traits.get("kind") == "exploit_kit":
         return Standing()
     readings = {entry: _identities(entry, catalog) for entry in entries}
     best = [entry for entry in entries if entry.source == entries[0].source]
@@ -50,7 +52,17 @@ def standing(form: Form, catalog: Catalog) -> Standing:
     meant = _distinct(identity for entry in own or best for identity in readings[entry])
     if own and len(meant) > 1:
         meant = [_identity(own[0], own[0], catalog)]
-    settled = meant[0] if len(meant) == 1 else None
+    # A program's alias that is also a group's name, or that only the loosest list has, is unsafe.
+    is_unsafe = (
+        not own
+        and best[0].type in PROGRAMS
+        and best[0].source != ATTACK
+        and (
+            best[0].source == _LOOSEST
+            or (form.type in PROGRAMS and _lookup(catalog, "threat_actor", form.name))
+        )
+    )
+    settled = meant[0] if len(meant) == 1 and not is_unsafe else None
     every = _distinct(identity for found in readings.values() for identity in found)
     return Standing(settled, tuple(i for i in every if not settled or i.key != settled.key))
 
@@ -91,7 +103,13 @@ def _identities(entry: Known, catalog: Catalog) -> list[Identity]:
     """ATT&CK's entries among those that this one names; failing that, the best source's."""
     if entry.source == ATTACK:
         return [_identity(entry, entry, catalog)]
-    named = [found[0] for name in entry.names if (found := _lookup(catalog, entry.type, name))]
+    named = []
+    for name in entry.names:
+        found = _lookup(catalog, entry.type, name)
+        # An alias that this source gives to several things does not say which of them is meant.
+        bearers = {name_key(other.name) for other in found if other.source == entry.source}
+        if found and (name == entry.name or len(bearers) == 1):
+            named.append(found[0])
     in_attack = [other for other in named if other.source == ATTACK]
     if entry.type in PROGRAMS and in_attack[:1] != named[:1]:
         # Programs share short aliases by chance, so only ATT&CK's own name for one counts.

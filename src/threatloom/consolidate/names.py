@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from Stemmer import Stemmer
 
-from threatloom.consolidate.forms import CODE_NAMED, Form, fold
+from threatloom.consolidate.forms import CODE_NAMED, Form, as_acronym, fold
 from threatloom.consolidate.identity import Standing
 from threatloom.consolidate.judge import Party
 from threatloom.consolidate.likeness import unleet
 from threatloom.consolidate.wording import SMALL_WORDS
 from threatloom.model.merged import LinkStatus, Signal
-from threatloom.store.clusters import DECORATED_NAME, MAIN_NAME, PLAIN_NAME
+from threatloom.store.clusters import DECORATED_NAME, LISTED_BY_US, MAIN_NAME, PLAIN_NAME
 
 Verdict = Literal["same", "doubtful", "related"]
 Outcome = tuple[LinkStatus, str | None]
@@ -40,7 +40,11 @@ class Name:
     @property
     def rank(self) -> int:
         form, known = self.form, self.standing.settled
-        if known and known.listed_as == form.name and known.key in (form.base, form.key):
+        if (
+            known
+            and known.listed_as == form.name
+            and (known.key in (form.base, form.key) or known.listed_type in LISTED_BY_US)
+        ):
             return MAIN_NAME
         is_decorated = form.key != form.base and not form.traits.keys() & {"vendor", "kind"}
         return (
@@ -50,15 +54,25 @@ class Name:
         )
 
     @cached_property
+    def meaning(self) -> str | None:
+        """What an acronym for this name would stand for, if it is a name spelt out in words."""
+        is_worded = self.form.type not in CODE_NAMED | LISTED_BY_US
+        return (
+            " ".join(sorted(self.stems)) if is_worded and not as_acronym(self.form.words) else None
+        )
+
+    @cached_property
     def traits(self) -> dict[str, str]:
         traits = dict(self.form.traits)
         if known := self.standing.settled:
             traits["known"] = unleet(known.family)
             if known.listed_type:
                 traits[f"listed {known.listed_type}"] = known.key
-        if self.form.type not in CODE_NAMED | {"location", "sector"} and len(self.stems) > 1:
-            meaning = " ".join(sorted(self.stems))
-            traits |= {f"initials {letters}": meaning for letters in self.form.initials}
+        if traits.get("kind") == "exploit_kit":
+            # The catalogues list no kits, so what they list under this name is something else.
+            traits["known"] = f"{self.form.base} kit"
+        if self.meaning:
+            traits |= {f"initials {letters}": self.meaning for letters in self.form.initials}
         return traits
 
 

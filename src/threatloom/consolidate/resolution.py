@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, permutations
 
 from threatloom.consolidate.channels import Channels
+from threatloom.consolidate.forms import as_acronym
 from threatloom.consolidate.judge import ACCEPTED, Candidate, MergeJudge, Party
 from threatloom.consolidate.names import LIKENESS, Name, Outcome, Pair
 from threatloom.model.decision import Decision
@@ -52,6 +53,7 @@ class Resolution:
         self.outcomes: dict[Pair, Outcome] = {}
         links = sorted({*pairs, *self._obey(decisions)})
         same = [pair for pair in links if pair.verdict == "same"]
+        self._note_expansions(same)
         for signal, guards in _TIERS:
             self._join([pair for pair in same if pair.signal == signal], guards)
         self._verify([pair for pair in same if pair.signal in LIKENESS])
@@ -81,6 +83,13 @@ class Resolution:
                     for name in members:
                         self._traits[name][f"split {decision.id}"] = {side}
         return pairs
+
+    def _note_expansions(self, pairs: Sequence[Pair]) -> None:
+        """Reports also give abbreviations that are no initials, as from another language."""
+        for pair in pairs:
+            for short, long in permutations((self._names[pair.a], self._names[pair.b])):
+                if (letters := as_acronym(short.form.words)) and long.meaning:
+                    self._traits[long.id][f"initials {letters}"] = {long.meaning}
 
     def _join(self, pairs: Sequence[Pair], guards: tuple[str, ...]) -> None:
         """Merge along these links, but let no name bridge two things that must stay apart."""

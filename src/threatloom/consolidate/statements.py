@@ -11,6 +11,7 @@ from ahocorasick_rs import AhoCorasick
 from threatloom.catalog import name_key
 from threatloom.consolidate import phrasing
 from threatloom.consolidate.forms import CODE_NAMED, as_acronym, initials, split_words
+from threatloom.consolidate.names import Verdict
 from threatloom.consolidate.wording import vendors
 from threatloom.model.graph import Entity, ReportGraph
 from threatloom.model.merged import Signal
@@ -19,11 +20,13 @@ from threatloom.model.references import is_placeholder
 from threatloom.model.report import Span
 from threatloom.read.sentences import split_sentences
 
-REASONS: dict[Signal, tuple[float, str]] = {
-    "stated": (0.95, "a report says that they are the same"),
-    "implied": (0.8, "a report gives one as another name for the other"),
-    "overlap": (0.5, "a report says that they overlap, or may be the same"),
+MEANINGS: dict[Signal, tuple[float, str, Verdict]] = {
+    "stated": (0.95, "a report says that they are the same", "same"),
+    "implied": (0.8, "a report gives one as another name for the other", "same"),
+    "extracted": (0.6, "the engine read one as an alias of the other, but is unsure", "doubtful"),
+    "overlap": (0.5, "a report says that they overlap, or may be the same", "related"),
 }
+_SURE_ALIAS = 0.9
 _NOT_A_NAME = re.compile(r"(?i)CVE-|[GS]\d{4}$|(?:the|an?|it|in|this|APT|RAT)$")
 _OVERLAP_REACH = 80
 
@@ -50,7 +53,8 @@ def find_statements(graph: ReportGraph, entities: Sequence[Entity]) -> list[Stat
         a, b = by_id.get(relation.subject), by_id.get(relation.object)
         is_alias = relation.relation == "alias_of"
         if is_alias and a and b and a.type == b.type and frozenset((a.name, b.name)) not in read:
-            signal: Signal = "overlap" if relation.hedge else "implied"
+            signal: Signal = "implied" if relation.confidence >= _SURE_ALIAS else "extracted"
+            signal = "overlap" if relation.hedge else signal
             found.append(Statement(a.type, (a.name, b.name), signal, relation.evidence))
     return found
 

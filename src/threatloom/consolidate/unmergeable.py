@@ -9,7 +9,7 @@ from threatloom.model.references import is_placeholder
 _NEVER_MERGED = frozenset({"mutex", "aes_key", "other"})
 _ADJECTIVES = frozenset(
     """state nation sponsored backed linked aligned nexus based speaking cyber cybercriminal
-    criminal advanced persistent unknown unnamed suspected malicious web""".split()
+    criminal advanced persistent unknown unnamed suspected malicious web win32 win64""".split()
 )
 _LONGEST_PLACE = 2
 

@@ -27,6 +27,7 @@ _PROGRAM = _words(
     crypter="crypter packer",
     wiper="wiper",
     miner="miner cryptominer",
+    exploit_kit="ek exploit kit",
 )
 TRAILING: Mapping[EntityType, Descriptors] = {
     "threat_actor": _words(

@@ -17,7 +17,9 @@ from threatloom.store.sql import AnyRow, among, digest
 
 MAIN_NAME, PLAIN_NAME, DECORATED_NAME = range(3)
 """Ranks: a catalogue's own name for the thing, any bare name, one with a descriptor or version."""
-STATED_SIGNALS = ("stated", "implied", "overlap")
+LISTED_BY_US = frozenset({"location", "sector"})
+"""Types whose main name is shown however rarely it is used: China, not Chinese."""
+STATED_SIGNALS = ("stated", "implied", "extracted", "overlap")
 
 
 @dataclass
@@ -118,7 +120,8 @@ class Clusters:
     def _cluster(self, name_ids: list[str]) -> Cluster:
         def preference(row: AnyRow) -> tuple[Any, ...]:
             count = self._reports[row.id]
-            return not count, row.rank == DECORATED_NAME, -count, row.rank, -len(row.name), row.name
+            fitness = row.rank if row.type in LISTED_BY_US else row.rank == DECORATED_NAME
+            return not count, fitness, -count, row.rank, -len(row.name), row.name
 
         rows = sorted((self._names[name_id] for name_id in name_ids), key=preference)
         name, *aliases = dict.fromkeys(row.name for row in rows)

@@ -24,7 +24,7 @@ from threatloom.consolidate.wording import INSTITUTIONS, vendors
 
 SAME, LIKELY, DIFFERENT = 0.9, 0.75, 0.1
 _CLOSE_COSINE = 0.85
-_BACKING_OVERLAP = 0.25
+_BACKING_OVERLAP = 0.2
 _LONG_NAME = 10
 _SOUND_ALIKE = ("aeiouy", "ckq", "sz")
 
@@ -59,7 +59,9 @@ class EmbeddedMergeJudge:
             backed = candidate.also == "character" and candidate.score >= _BACKING_OVERLAP
             return LIKELY if backed and candidate.type in PROGRAMS and not together else DOUBTFUL
         forms = [[analyse(candidate.type, n, self._catalog) for n in p.names] for p in (a, b)]
-        is_close = candidate.signal != "embedding" or candidate.score >= _CLOSE_COSINE
+        is_close = candidate.signal == "character" or (
+            candidate.signal == "embedding" and candidate.score >= _CLOSE_COSINE
+        )
         return max(
             DOUBTFUL if is_close else DIFFERENT,
             *(
@@ -98,11 +100,13 @@ def _acronym(short: Form, long: Form, together: bool) -> float:
     letters = as_acronym(short.words)
     if not letters or letters not in long.initials:
         return DIFFERENT
+    if len(letters) < 3:
+        return DOUBTFUL if together else DIFFERENT
     maker = vendors().get(name_key(short.name))
     if together or (maker and long.key.startswith(maker)):
         return SAME
     is_company = maker or (short.type == "organization" and not short.key.endswith(letters))
-    if len(letters) < 3 or short.type in CODE_NAMED or is_company:
-        return DIFFERENT
+    if short.type in CODE_NAMED or is_company:
+        return DOUBTFUL
     is_institution = not INSTITUTIONS.isdisjoint(map(fold, long.words))
-    return LIKELY if len(letters) > 3 or is_institution or short.type == "software" else DIFFERENT
+    return LIKELY if len(letters) > 3 or is_institution or short.type == "software" else DOUBTFUL

@@ -106,3 +106,16 @@ def test_every_format_downloads_as_a_file(client, moths):
         response = client.get("/api/export", params={"format": name, "report": moths.acme})
         assert response.content
         assert response.headers["content-disposition"].endswith(f'{format.suffix}"')
+
+
+def test_a_removed_report_takes_its_facts_with_it(client, moths):
+    client.delete(f"/api/reports/{moths.secret}")
+    assert names(client, type="threat_actor") == {"Velvet Moth"}
+
+
+def test_a_file_is_verified_against_graded_sources_and_not_stored(client, moths):
+    client.post("/api/sources", json={"source": "Acme Labs", "grade": "B"}).raise_for_status()
+    file = {"file": ("new.txt", "Velvet Moth targets Norway.")}
+    (point,) = client.post("/api/verify", files=file).json()["points"]
+    assert (point["verdict"], point["claims"][0]["evidence"][0]["grade"]) == ("supported", "B")
+    assert len(client.get("/api/reports").json()) == 3

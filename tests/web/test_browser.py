@@ -62,7 +62,7 @@ def test_dropped_files_are_ingested_and_a_bad_one_is_explained(page, loom):
     page.evaluate(DROP, ["broken.pdf", "not a PDF"])
     page.evaluate(DROP, ["note.md", "# A short note\n\nThe implant beacons to bad-host[.]org."])
     expect(page.locator("#uploads .failed")).to_contain_text("corrupt")
-    expect(page.locator("#uploads .done")).to_contain_text("1 indicators")
+    expect(page.locator("#uploads .done")).to_contain_text("Indicators 1")
     page.get_by_role("link", name="A short note").click()
     expect(page.locator("mark.indicator")).to_have_text("bad-host[.]org")
 
@@ -169,7 +169,7 @@ def test_a_pasted_report_is_coloured_by_verdict(page, loom, moths):
     expect(page.locator("[data-verdict=unverified]")).to_contain_text("Snuffer")
     page.reload()
     page.locator("[data-verdict=supported]").click()
-    expect(page.locator(".point:target .author")).to_have_text("Acme Labs")
+    expect(page.locator(".point:target .author").first).to_have_text("Acme Labs")
     assert len(loom.reports()) == 3
 
 

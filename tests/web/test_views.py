@@ -43,6 +43,7 @@ def test_an_entity_shows_names_reasons_sources_and_time(client, moths):
     assert "also known as" in shown("#merges blockquote")[0]
     assert shown("#malware summary") == ["uses Wickfire 2", "uses Mimikatz possibly 1"]
     assert shown("#indirect summary") == ["Wickfire communicates with lamp-relay[.]net 1"]
+    assert shown("#untied") == []
     assert shown("#timeline li > p > time") == ["2025-04-20", "2025-03-02", "2025-01-10"]
 
 
@@ -127,3 +128,13 @@ def test_rejections_and_repairs_are_listed_with_their_reasons(client, loom):
     page = f"/reports/{loom.add(looped).report.id}?tab=rejected"
     assert texts(client, page, ".group") == ["Rejected by rules", "Repaired"]
     assert texts(client, page, ".record:has(button) .badge") == ["self loop"]
+
+
+def test_indicators_that_no_sentence_ties_to_an_actor_are_listed_apart(client, loom):
+    loom.add(graph("Moth is back.\n\nbad-host.org", threat_actor="Moth", domain="bad-host.org"))
+    assert texts(client, "/entities/Moth", "#untied code, #indicator") == ["bad-host[.]org"]
+
+
+def test_an_answer_leads_to_its_quotes(client, moths):
+    page = LexborHTMLParser(client.get("/ask?q=Which malware does TG-7781 use?").text)
+    assert "Wickfire" in page.css_first(page.css_first(".answer a").attributes["href"]).text()

@@ -3,6 +3,7 @@
 from pathlib import PurePath
 
 from threatloom import read
+from threatloom.loom.checking import one_report
 from threatloom.loom.intake import Intake, Overrides
 from threatloom.model.errors import InputError
 from threatloom.model.merged import Link, MergedNode
@@ -32,10 +33,7 @@ class Browsing(Intake):
 
     def read_pending(self, data: bytes, name: str) -> Report:
         """The one report in a file's content, to be verified."""
-        report, *others = read.read_bytes(data, name)
-        if others:
-            raise InputError(name, "holds several reports; verify one at a time")
-        return report
+        return one_report(name, data)
 
     def named(self, name: str, scope: Scope = EVERYTHING) -> list[MergedNode]:
         """The nodes that `show` would profile, without their edges."""

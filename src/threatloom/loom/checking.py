@@ -35,7 +35,7 @@ class Checking(Intake):
     ) -> Assessment:
         """Check a report's key points against the other reports in `scope`. It is not stored."""
         store = self.store
-        report = source if isinstance(source, Report) else _one_report(os.fspath(source))
+        report = source if isinstance(source, Report) else one_report(os.fspath(source))
         report = report.model_copy(update=overrides.given())
         with store.read() as db:
             same = reports.infos(db, {report.id, *copies.copies_of(db, report.text)})
@@ -118,10 +118,11 @@ class Checking(Intake):
                     vectors.write(db, report_id, own)
 
 
-def _one_report(source: str) -> Report:
-    if Path(source).is_dir():
+def one_report(source: str, data: bytes | None = None) -> Report:
+    """Given its `data`, the source is not opened."""
+    if data is None and Path(source).is_dir():
         raise InputError(source, "it is a folder; verify takes one report at a time")
-    first, *others = read.read_source(source)
+    first, *others = read.read_source(source) if data is None else read.read_bytes(data, source)
     if others:
         raise InputError(source, f"it holds {len(others) + 1} reports; verify takes one at a time")
     return first

@@ -185,5 +185,10 @@ def _take(graph: ReportGraph, wanted: str) -> Snapshot:
 def _describe(snapshot: Snapshot) -> str:
     fact = snapshot.fact
     if isinstance(fact, Relation | Attachment):
-        return f" {edge_parts(fact)[1]} ".join(map(_describe, snapshot.ends))
-    return fact.id if isinstance(fact, Technique) else f"{fact.type} {defang(fact.type, fact.name)}"
+        verb = edge_parts(fact)[1].replace("_", " ")
+        return '"{}"'.format(f" {verb} ".join(_name(end.fact) for end in snapshot.ends))
+    return f"{fact.type.replace('_', ' ')} {_name(fact)}"
+
+
+def _name(fact: AnyFact) -> str:
+    return defang(fact.type, fact.name) if isinstance(fact, Entity | Indicator) else fact_id(fact)

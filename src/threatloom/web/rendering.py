@@ -79,6 +79,13 @@ def emphasised(text: str, names: Iterable[str] = ()) -> Markup:
     return Markup().join(bold.format(p) if n % 2 else p for n, p in enumerate(pieces))
 
 
+def cited(text: str) -> Markup:
+    """An answer in which each [1] leads to its quote."""
+    link = Markup('<a class="badge" href="#c{0}">{0}</a>')
+    pieces = re.split(r"\[([0-9]{1,3})\]", prose(text))
+    return Markup().join(link.format(p) if n % 2 else p for n, p in enumerate(pieces))
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
@@ -107,7 +114,8 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
-    f.__name__: f for f in (by_source, count, emphasised, fact_id, family, label, prose, words)
+    f.__name__: f
+    for f in (by_source, cited, count, emphasised, fact_id, family, label, prose, words)
 }
 _templates.globals |= {
     "url": url, "ontology": ontology, "FAMILIES": FAMILIES, "TLP_LEVELS": TLP_LEVELS

@@ -14,7 +14,7 @@ function enqueue(file) {
   unfinished++;
   queue = queue.then(async () => {
     const { reports = [], failures = [], detail } = await upload(fields, bar, state);
-    const faults = detail ? [detail] : failures.map((failure) => failure.cause);
+    const faults = detail ? [detail.replace(`${file.name}: `, "")] : failures.map((failure) => failure.cause);
     const lines = [...reports.flatMap(describe), ...faults].map((line) => element("small", {}, line));
     item.replaceChildren(item.firstChild, ...lines);
     item.className = faults.length ? "failed" : "done";
@@ -24,7 +24,7 @@ function enqueue(file) {
 }
 
 function describe({ status, counts, report, warnings }) {
-  const found = `${counts.entities} entities, ${counts.iocs} indicators, ${counts.techniques} techniques`;
+  const found = `Entities ${counts.entities} · Indicators ${counts.iocs} · Techniques ${counts.techniques}`;
   const text = { duplicate: "Already stored", updated: "Already stored; its details were updated" }[status] ?? found;
   return [element("a", { href: `/reports/${report.id}` }, text), ...warnings];
 }

@@ -66,6 +66,7 @@ export async function load(address, parts) {
   const focused = document.activeElement.id;
   for (const id of parts.split(" ")) document.getElementById(id).replaceWith(fresh.getElementById(id));
   for (const [id, top] of scrolled) if (top) document.getElementById(id)?.scrollTo({ top, behavior: "instant" });
+  document.title = fresh.title;
   document.getElementById(focused)?.focus();
   if (response.url !== location.href.split("#")[0]) history.pushState(null, "", response.url);
   dispatchEvent(new Event("shown"));

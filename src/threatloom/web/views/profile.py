@@ -10,10 +10,11 @@ from threatloom.model.merged import (
     MergedEdge,
     MergedGraph,
     MergedNode,
+    NodeSummary,
     Profile,
     ReportInfo,
 )
-from threatloom.model.ontology import GENERIC_RELATIONS
+from threatloom.model.ontology import GENERIC_RELATIONS, INDICATOR_TYPES
 from threatloom.web.rendering import FAMILIES, family
 
 _SECTIONS = {
@@ -43,7 +44,7 @@ class Row(NamedTuple):
 
 
 class Event(NamedTuple):
-    """A report with what it was the first to say, or a fact that a report dates."""
+    """A report with the neighbours that it was the first to name, or a fact that a report dates."""
 
     when: str
     report: ReportInfo
@@ -54,15 +55,15 @@ class Event(NamedTuple):
 class Dossier:
     def __init__(self, loom: Loom, profile: Profile) -> None:
         self.node, graph = profile.node, profile.graph
-        self.links = graph.links
+        self._loom, self.links = loom, graph.links
         self.nodes = graph.nodes()
         self.reports = {report.id: report for report in graph.reports}
         own = {member.report for member in self.node.members}
         self.own = [report for report in graph.reports if report.id in own]
         self.rows = _rows(graph, {self.node.id})
-        self._indirect = self._malware_indicators(loom) if family(self.node.type) == "actor" else []
+        self._indirect = self._malware_indicators() if family(self.node.type) == "actor" else []
 
-    def _malware_indicators(self, loom: Loom) -> list[Row]:
+    def _malware_indicators(self) -> list[Row]:
         """Only from the reports that tie the two: others may use the same malware elsewhere."""
         ties = [
             row
@@ -75,11 +76,21 @@ class Dossier:
         for tie in ties[:_MOST_MALWARE]:
             reports = frozenset(said.report for said in tie.edge.support if not said.hedge)
             names = {member.name for member in tie.other.members if member.report in reports}
-            graph = loom.graph(Scope(reports), around=names)
+            graph = self._loom.graph(Scope(reports), around=names)
             own = {n.id for n in graph.entities if names.intersection((n.name, *n.aliases))}
             self.nodes = graph.nodes() | self.nodes
             rows += [row for row in _rows(graph, own) if family(row.other.type) == "indicator"]
         return list({row.edge.id: row for row in rows}.values())
+
+    def untied(self, limit: int) -> list[NodeSummary]:
+        """Its reports' other indicators: an appendix seldom says whose they are."""
+        if family(self.node.type) not in ("actor", "malware"):
+            return []
+        tied = {row.other.id for row in (*self.rows, *self._indirect)}
+        scope = Scope(frozenset(report.id for report in self.own))
+        types = [kind for kind in INDICATOR_TYPES if family(kind) == "indicator"]
+        listed = self._loom.nodes(scope, types=types, limit=limit + len(tied))
+        return [node for node in listed if node.id not in tied][:limit]
 
     def sections(self) -> list[tuple[str, str, list[Row]]]:
         """Each one's key, title and rows, the best attested first."""
@@ -103,10 +114,14 @@ class Dossier:
 
     def timeline(self) -> list[Event]:
         """The latest first, then undated reports."""
-        news = defaultdict(list)
+        news, met = defaultdict(list), set()
+        place = {report: n for n, report in enumerate(self.reports)}
+        for row in sorted(self.rows, key=lambda row: place[row.edge.support[0].report]):
+            if row.other.id not in met and row.other.type != "other":
+                met.add(row.other.id)
+                news[row.edge.support[0].report].append(row)
         dated: dict[tuple[str, str], Event] = {}
         for row in self.rows:
-            news[row.edge.support[0].report].append(row)
             for said in row.edge.support:
                 if said.time:
                     event = Event(said.time, self.reports[said.report], [row], said)

@@ -40,7 +40,8 @@ def _ends_sentence(before: str, ending: re.Match[str]) -> bool:
         return following in _OPENERS
     is_list_number = before.strip().isdigit() and len(before.strip()) <= 2
     is_initial = len(word) == 1 and word.isupper() and following not in _OPENERS
-    return not is_list_number and not is_initial
+    is_language = before.endswith((" in C", " to C", " than C"))
+    return is_language or not (is_list_number or is_initial)
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -5,8 +5,8 @@ from pathlib import PurePath
 from threatloom import read
 from threatloom.loom.checking import one_report
 from threatloom.loom.intake import Intake, Overrides
-from threatloom.model.errors import InputError
-from threatloom.model.merged import Link, MergedNode
+from threatloom.model.errors import InputError, NotFoundError
+from threatloom.model.merged import Link, MergedNode, Profile
 from threatloom.model.outcome import Failure, IngestSummary
 from threatloom.model.report import Report
 from threatloom.store import queue, view
@@ -34,6 +34,12 @@ class Browsing(Intake):
     def read_pending(self, data: bytes, name: str) -> Report:
         """The one report in a file's content, to be verified."""
         return one_report(name, data)
+
+    def profiles(self, name: str, scope: Scope = EVERYTHING) -> list[Profile]:
+        """Like `show`, but a name that the store does not know is an error."""
+        if found := self.show(name, scope):
+            return found
+        raise NotFoundError(f"the store knows nothing called {name}")
 
     def named(self, name: str, scope: Scope = EVERYTHING) -> list[MergedNode]:
         """The nodes that `show` would profile, without their edges."""

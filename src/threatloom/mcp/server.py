@@ -14,7 +14,7 @@ from threatloom.extract.indicators import defang_text
 from threatloom.loom import Loom, Scope
 from threatloom.mcp import answers
 from threatloom.mcp.answers import Fact, Quotation, Reason
-from threatloom.model.errors import NotFoundError, ThreatloomError
+from threatloom.model.errors import ThreatloomError
 from threatloom.model.merged import MergedEdge, MergedGraph, Profile
 from threatloom.model.ontology import NodeType, RelationType
 from threatloom.model.report import Tlp
@@ -56,9 +56,7 @@ def create_server(loom: Loom, max_tlp: Tlp = "green") -> MCPServer:
     @_explained()
     def profile(name: Name) -> answers.Entities:
         """Describe an actor, malware, indicator or technique: its names and its main facts."""
-        if profiles := loom.show(name, scope):
-            return answers.Entities(entities=list(map(_entity, profiles)))
-        raise NotFoundError(f"the store knows nothing called {name}")
+        return answers.Entities(entities=list(map(_entity, loom.profiles(name, scope))))
 
     @server.tool(annotations=_READ_ONLY)
     @_explained()

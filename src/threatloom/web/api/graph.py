@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Response
 
 from threatloom.catalog.entries import Domain
 from threatloom.export import FORMATS
-from threatloom.model.errors import NotFoundError
 from threatloom.model.merged import MergedGraph, NodeSummary, Profile
 from threatloom.model.ontology import IndicatorType, NodeType
 from threatloom.web.parameters import Blank, Limit, MaxTlp, Store, Visible, Words
@@ -42,9 +41,7 @@ def list_nodes(
 @router.get("/profiles")
 def read_profiles(loom: Store, scope: Visible, name: Words) -> list[Profile]:
     """Each node of this name, alias, indicator or id, with its facts, quotes and merges."""
-    if profiles := loom.show(name, scope):
-        return profiles
-    raise NotFoundError(f"the store knows nothing called {name}")
+    return loom.profiles(name, scope)
 
 
 @router.get("/graph")

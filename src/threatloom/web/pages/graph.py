@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from threatloom.loom import Loom, Scope
-from threatloom.model.errors import NotFoundError
 from threatloom.model.merged import NodeSummary
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES, NodeType
 from threatloom.web.parameters import Blank, Limit, Store, Words
@@ -44,9 +43,7 @@ def entities(
 @router.get("/entities/{name:path}")
 def entity(request: Request, loom: Store, name: str, all: str = "") -> Response:
     """`all` names the one section that is not cut short."""
-    profiles = loom.show(name)
-    if not profiles:
-        raise NotFoundError(f"the store knows nothing called {name}")
+    profiles = loom.profiles(name)
     node = profiles[0].node
     context = {
         "dossier": Dossier(loom, profiles[0]),

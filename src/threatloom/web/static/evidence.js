@@ -23,6 +23,7 @@ addEventListener("shown", () => {
   for (const each of every("#text [data-fact], [data-edge]")) {
     each.classList.toggle("lit", (each.dataset.fact ?? each.dataset.edge) === chosen);
   }
+  if (!one("#canvas")?.scrollTop) one(".tall text.opened")?.scrollIntoView({ block: "center" });
   one("#panel .chosen")?.scrollIntoView({ block: "nearest" });
 });
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Literal
 
 from threatloom.loom import Loom, Scope
-from threatloom.model.errors import NotFoundError
 from threatloom.model.report import Frozen
 
 ENTERPRISE_TACTICS = (
@@ -79,9 +78,7 @@ def _prominence(cell: Cell) -> tuple[object, ...]:
 
 
 def _entity(loom: Loom, name: str, scope: Scope, names: dict[str, str]) -> Subject:
-    profiles = loom.show(name, scope)
-    if not profiles:
-        raise NotFoundError(f"the store knows nothing called {name}")
+    profiles = loom.profiles(name, scope)
     profile = min(profiles, key=lambda p: [p.node.type != kind for kind in _FIRST_MEANING])
     node, graph = profile.node, profile.graph
     names |= {technique.id: technique.name for technique in graph.techniques}

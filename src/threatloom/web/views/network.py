@@ -14,7 +14,6 @@ from typing import Annotated, NamedTuple
 from pydantic import BaseModel, Field
 
 from threatloom.loom import Loom
-from threatloom.model.errors import NotFoundError
 from threatloom.model.merged import (
     Assertion,
     MergedEdge,
@@ -60,7 +59,8 @@ class Spot(NamedTuple):
 
 class Network:
     def __init__(self, loom: Loom, selection: Selection) -> None:
-        opened = [node for name in selection.node if name for node in _find(loom, name)]
+        # An unknown name is passed on, for `graph` to refuse.
+        opened = [node for name in selection.node if name for node in loom.find(name) or [name]]
         self.opened = list(dict.fromkeys(opened))[:MOST_OPEN]
         graph = loom.graph(around=self.opened)
         self.nodes, self.reports = graph.nodes(), {report.id: report for report in graph.reports}
@@ -167,9 +167,3 @@ def _slots(count: int, height: int) -> list[complex]:
             y = (line - (lines - 1) / 2) * step
             slots.append(side * complex(_REACH * math.sqrt(1 - 0.9 * (2 * y / height) ** 2), y))
     return slots
-
-
-def _find(loom: Loom, name: str) -> list[str]:
-    if found := loom.find(name):
-        return found
-    raise NotFoundError(f"the store knows nothing called {name}")

@@ -6,7 +6,6 @@ It also checks the model-made labels against people's, where a report has both.
 """
 
 import argparse
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ from threatloom.model.graph import ReportGraph
 from threatloom.validate import validate
 from training.corpus import is_development
 from training.examples import graph_examples, human_examples
-from training.gold import Gold, human_labelled, model_labelled, same_thing
+from training.gold import Gold, human_labelled, human_triples, model_labelled, same_thing
 
 
 @dataclass
@@ -94,11 +93,9 @@ def agreement(data: Path, labelled: list[Gold]) -> dict[str, Counts]:
                 side.update(filter(None, map(human[example.report].level, ids)))
     for report, (ours, theirs) in both.items():
         counts[f"techniques ({report.split('/')[0]})"].compare(ours, theirs)
+    drawn = {gold.report.source: gold.relations for gold in human_triples(data)}
     for gold in labelled:
-        if gold.report.source.startswith("ctinexus/"):
-            file = data / f"{gold.report.source.replace('/', '/train/')}.json"
-            stated = json.loads(file.read_text())["explicit_triplets"]
-            theirs = {(t["subject"], t["relation"], t["object"]) for t in stated}
+        if theirs := drawn.get(gold.report.source):
             right = len(matched(gold.relations, theirs))
             counts["pairs (ctinexus)"].add(right, len(gold.relations), len(theirs))
     return counts

@@ -10,13 +10,14 @@ from threatloom.catalog import Catalog
 from threatloom.engines.embedded import EmbeddedEngine
 from threatloom.engines.embedded.calibration import Calibration, Features
 from threatloom.engines.embedded.reading import EmbeddedReading
+from threatloom.engines.embedded.statements import statements
 from threatloom.engines.embedded.techniques import technique_features
 from threatloom.extract.draft import fold
 from threatloom.extract.engine import Thresholds
 from threatloom.extract.indicators import find_indicators
 from threatloom.extract.locator import Locator
 from training.corpus import is_development
-from training.gold import Gold, human_labelled, model_labelled, same_thing
+from training.gold import Gold, human_labelled, human_triples, model_labelled, same_thing
 
 # Chosen for F1 on the development reports: see benchmarks/development.py.
 UNFITTED = Calibration(
@@ -27,6 +28,7 @@ UNFITTED = Calibration(
     thresholds=Thresholds(entity=0.35, indicator=0.0, technique=0.4, attachment=0.35),
     least_relation=0.35,
 )
+SCORES = "bias pair relation rivals subject object best second sentences".split()
 Choice = tuple[list[Features], int]
 
 
@@ -58,7 +60,11 @@ def fit(choices: list[Choice], shrink: float = 0.5) -> dict[str, float]:
 
     optimizer.step(loss)
     fitted = zip(names, weights.tolist(), strict=True)
-    return {name: round(weight, 3) for name, weight in fitted if abs(weight) > 0.05}
+    return {
+        name: round(weight, 3)
+        for name, weight in fitted
+        if abs(weight) > 0.05 and not name.startswith("seen ")
+    }
 
 
 def yes_or_no(cases: Iterable[tuple[Features, bool]]) -> list[Choice]:
@@ -73,26 +79,32 @@ def read(engine: EmbeddedEngine, golds: Iterable[Gold]) -> list[tuple[Gold, Embe
 
 
 def reference_choices(gold: Gold, reading: EmbeddedReading) -> Iterable[Choice]:
-    for mention, candidates in reading.reference_candidates():
+    for mention, candidates in reading.discourse.reference_candidates():
         names = [fold(name) for name in candidates]
-        if (meant := gold.references.get(reading.spans[mention].end)) in names:
+        if (meant := gold.references.get(reading.discourse.spans[mention].end)) in names:
             yield list(candidates.values()), names.index(meant)
 
 
 def relation_cases(gold: Gold, reading: EmbeddedReading) -> Iterable[tuple[Features, bool]]:
     pairs = [pair for a, _, b in gold.relations for pair in ((a, b), (b, a))]
-    for stated in reading.statements():
+    for stated in statements(reading.discourse):
         subject, target = stated.subject.name, stated.object.name
-        yield (
-            stated.features,
-            any(same_thing(subject, a) and same_thing(target, b) for a, b in pairs),
-        )
+        right = any(same_thing(subject, a) and same_thing(target, b) for a, b in pairs)
+        yield set_apart(gold, stated.features), right
 
 
 def technique_cases(gold: Gold, reading: EmbeddedReading) -> Iterable[tuple[Features, bool]]:
     for technique, scores in reading.techniques.items():
         if (label := gold.level(technique)) and label not in gold.report.text:
-            yield technique_features(technique, scores, reading.analyses), label in gold.wanted
+            features = technique_features(technique, scores, reading.discourse.analyses)
+            yield set_apart(gold, features), label in gold.wanted
+
+
+def set_apart(gold: Gold, features: Features) -> Features:
+    """The network is too sure of sentences that it has seen: there, only the types may count."""
+    if is_development(gold.report.source):
+        return features
+    return {f"seen {name}" if name in SCORES else name: own for name, own in features.items()}
 
 
 def calibrate(data: Path, folder: Path) -> None:
@@ -100,7 +112,8 @@ def calibrate(data: Path, folder: Path) -> None:
     file.write_text(UNFITTED.model_dump_json())
     engine, labelled = EmbeddedEngine(Catalog.load(), folder), model_labelled(data)
     held_out = read(engine, (g for g in labelled if is_development(g.report.source)))
-    whole = read(engine, (g for g in human_labelled(data) if is_development(g.report.source)))
+    people = human_labelled(data)
+    whole = read(engine, (g for g in people if is_development(g.report.source) or not g.judged))
     # Where a name stands and how often does not depend on training, so seen reports serve too.
     seen = read(engine, [g for g in labelled if not is_development(g.report.source)][::3])
     calibration = UNFITTED
@@ -110,11 +123,18 @@ def calibrate(data: Path, folder: Path) -> None:
         calibration = calibration.model_copy(update={name: fit(choices, shrink)})
 
     def afresh(readings: list) -> list[tuple[Gold, EmbeddedReading]]:
-        return [(gold, replace(reading, calibration=calibration)) for gold, reading in readings]
+        return [
+            (gold, replace(r, discourse=replace(r.discourse, calibration=calibration)))
+            for gold, r in readings
+        ]
 
-    names = [(gold, key, name) for gold, r in held_out for key, name in r.names.items()]
-    refit("entity", yes_or_no((n.features, (key, n.type) in g.entities) for g, key, n in names))
+    names = [(gold, key, name) for gold, r in held_out for key, name in r.discourse.names.items()]
+    refit("entity", yes_or_no((n.features, key in dict(g.entities)) for g, key, n in names))
     refit("reference", [c for pair in afresh(held_out + seen) for c in reference_choices(*pair)])
-    refit("relation", yes_or_no(c for pair in afresh(held_out) for c in relation_cases(*pair)))
+    # The network never saw people's triples. They teach which true statements are worth an edge.
+    drawn = read(engine, human_triples(data))
+    refit(
+        "relation", yes_or_no(c for pair in afresh(held_out + drawn) for c in relation_cases(*pair))
+    )
     refit("technique", yes_or_no(c for pair in held_out + whole for c in technique_cases(*pair)), 1)
     file.write_text(calibration.model_dump_json(indent=1) + "\n")

@@ -1,7 +1,9 @@
 """Every data set as one kind of example, and the mix of them that makes an epoch."""
 
+import gzip
 import json
 import random
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -22,7 +24,7 @@ _UNNAMED = {
 
 @dataclass
 class Example:
-    """Only the `graph` source labels everything; the others label techniques."""
+    """Only the `graph` source labels everything; the others, techniques or a name."""
 
     text: str
     source: str
@@ -80,6 +82,20 @@ def definition_examples(attack: Attack) -> list[Example]:
     return examples
 
 
+def product_examples(data: Path) -> list[Example]:
+    """CISA's descriptions of exploited flaws, for the names of the products that get attacked."""
+    with gzip.open(data / "catalogs/known_exploited_vulnerabilities.json.gz") as file:
+        flaws = json.load(file)["vulnerabilities"]
+    examples = {}
+    for flaw in flaws:
+        product = f"{flaw['vendorProject']} {flaw['product']}"
+        text = flaw["shortDescription"][slice(*split_sentences(flaw["shortDescription"])[0])]
+        if text.startswith(product) and not re.search(r"[,(/]| and |Multiple", product):
+            mention = [0, len(product), "software", None, "name"]
+            examples[product] = Example(text, "products", set(), [mention])
+    return list(examples.values())
+
+
 def invent(name: str, other: str, chance: random.Random) -> str:
     """Half of one real name and half of another: it looks like a name, and no list holds it."""
     invented = name[: max(3, len(name) // 2)] + other[len(other) // 2 :]
@@ -107,12 +123,13 @@ class Mix:
         self.graphs = [e for e in graphs if not is_development(e.report)]
         self.human = [e for e in human_examples(data) if not is_development(e.report)]
         self.definitions = definition_examples(self.attack)
+        self.products = product_examples(data)
         self.procedures = defaultdict(list)
         for text, mentions, ids in self.attack.procedures:
             if len(text) < 260:
                 self.procedures[ids[0]].append(Example(text, "attack", set(ids), mentions))
         names = defaultdict(set, {kind: set(found) for kind, found in self.attack.names.items()})
-        for example in self.graphs:
+        for example in self.graphs + self.products:
             for start, end, entity_type, _, kind in example.mentions:
                 if kind == "name":
                     names[entity_type].add(example.text[start:end])
@@ -121,12 +138,12 @@ class Mix:
     def epoch(self) -> list[Example]:
         draw = self.chance.random
         examples = [
-            self.renamed(e) if draw() < 0.35 else e
+            self.renamed(e) if draw() < 0.4 else e
             for e in self.graphs
-            if e.relations or e.techniques or draw() < (0.7 if e.mentions else 0.4)
+            if e.relations or e.techniques or draw() < (0.5 if e.mentions else 0.25)
         ]
         examples += [e for e in self.human if draw() < (0.6 if e.techniques else 0.04)]
-        examples += [e for e in self.definitions if draw() < 0.5]
+        examples += [e for e in self.definitions + self.products if draw() < 0.5]
         for procedures in self.procedures.values():
             count = min(len(procedures), PROCEDURES_PER_TECHNIQUE)
             for example in self.chance.sample(procedures, count):
@@ -136,9 +153,11 @@ class Mix:
     def renamed(self, example: Example) -> Example:
         spellings = {}
         for start, end, entity_type, _, kind in example.mentions:
-            if kind == "name" and entity_type in _SWAPPED:
+            # A product's name is often the only sign of a technique, so there it stays.
+            is_free = entity_type == "software" and not example.techniques
+            if kind == "name" and (entity_type in _SWAPPED or is_free):
                 name, other = self.chance.sample(self.names[entity_type], 2)
-                if entity_type != "organization" and self.chance.random() < 0.5:
+                if entity_type in _UNNAMED and self.chance.random() < 0.5:
                     name = invent(name, other, self.chance)
                 spellings[example.text[start:end]] = name
         return rewrite(example, spellings)

@@ -1,5 +1,7 @@
 """Labelled reports as the product would receive them, with what it should find."""
 
+import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +12,9 @@ from threatloom.model.report import Report
 from training.attack import load_attack
 from training.corpus import texts
 from training.examples import human_examples, labelled_reports
+
+_WORD = re.compile(r"\w+")
+_FILLER = frozenset("a an and the of in to for".split())
 
 
 @dataclass
@@ -83,7 +88,18 @@ def human_labelled(data: Path) -> list[Gold]:
     ]
 
 
+def human_triples(data: Path) -> list[Gold]:
+    """The CTINexus training excerpts, with their authors' triples."""
+    golds = []
+    for file in sorted((data / "ctinexus/train").glob("*.json")):
+        excerpt = json.loads(file.read_text())
+        triples = {(t["subject"], t["relation"], t["object"]) for t in excerpt["explicit_triplets"]}
+        report = Report(source=f"ctinexus/{file.stem}", text=excerpt["text"])
+        golds.append(Gold(report, set(), relations=triples))
+    return golds
+
+
 def same_thing(found: str, wanted: str) -> bool:
     """Labellers cut a phrase in different places, so half the shorter's words will do."""
-    ours, theirs = set(fold(found).split()), set(fold(wanted).split())
+    ours, theirs = (set(_WORD.findall(fold(name))) - _FILLER for name in (found, wanted))
     return 2 * len(ours & theirs) >= min(len(ours), len(theirs)) > 0

@@ -50,6 +50,8 @@ class TechniqueTargets:
         present = self.row(example.techniques | set(map(parent, example.techniques)))
         if example.source == "tram2":
             judged = self.in_tram
+        elif example.source == "products":
+            judged = present
         elif example.techniques:
             judged = self.in_domain[self.domain[min(example.techniques)]]
         else:
@@ -118,7 +120,9 @@ def losses(
         )
 
     present, absent = map(torch.stack, zip(*map(targets, examples), strict=True))
-    sources = torch.tensor([SOURCES.index(e.source) for e in examples])
+    sources = torch.tensor(
+        [SOURCES.index(e.source) if e.source in SOURCES else 0 for e in examples]
+    )
     shown = shown + network.techniques.habits[sources] + TECHNIQUE_BIAS
     describes = torch.tensor([IGNORED if e.adversary is None else e.adversary for e in examples])
     found = {

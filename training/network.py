@@ -11,6 +11,7 @@ from training.examples import SOURCES
 
 WIDTH, NARROW, FARTHEST = 384, 192, 48
 ABSENT = -1e4
+MASK_TOKEN, HIDDEN_SHARE = 103, 0.05
 
 
 class Encoder(nn.Module):
@@ -18,10 +19,7 @@ class Encoder(nn.Module):
 
     def __init__(self, base: str) -> None:
         super().__init__()
-        # Dropout costs a third of a step on a CPU; renaming and sampling regularise instead.
-        self.bert = AutoModel.from_pretrained(
-            base, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0, add_pooling_layer=False
-        )
+        self.bert = AutoModel.from_pretrained(base, add_pooling_layer=False)
         self.bert.embeddings.word_embeddings.requires_grad_(False)
         self.shapes = nn.Embedding(SHAPES, WIDTH)
         nn.init.zeros_(self.shapes.weight)
@@ -47,6 +45,8 @@ class Encoder(nn.Module):
     def forward(self, ids: Tensor, shapes: Tensor, techniques: Tensor) -> tuple[Tensor, ...]:
         present = (ids > 0).float()
         padding = (1 - present) * ABSENT
+        if self.training:  # Hiding a few tokens keeps it from learning its sentences by heart.
+            ids = ids.masked_fill(torch.rand(ids.shape) < HIDDEN_SHARE, MASK_TOKEN)
         table = self.bert.embeddings
         positions = table.position_embeddings.weight[: ids.shape[1]]
         states = table.word_embeddings(ids) + self.shapes(shapes) + positions

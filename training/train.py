@@ -16,7 +16,7 @@ from training.network import Network
 from training.teacher import teach
 
 BASE = "intfloat/e5-small-v2"
-EPOCHS = 6
+EPOCHS = 8
 TOKENS_PER_BATCH = 768
 ENCODER_RATE, HEAD_RATE = 1.6e-4, 1e-3
 
@@ -119,6 +119,6 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     parser.add_argument("--base", default=BASE)
-    parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--epochs", type=int, default=EPOCHS)
     parser.add_argument("--share", type=float, default=1.0, help="of each epoch, for trial runs")
     train(**vars(parser.parse_args()))

@@ -1,5 +1,6 @@
 """The few numbers, fitted on held-out reports, that turn the network's scores into decisions."""
 
+import math
 from collections.abc import Mapping
 
 from threatloom.engines.embedded.network import sigmoid
@@ -7,6 +8,11 @@ from threatloom.extract.engine import Thresholds
 from threatloom.model.report import Frozen
 
 Features = Mapping[str, float]
+
+
+def logit(share: float) -> float:
+    share = min(max(share, 0.002), 0.998)
+    return math.log(share / (1 - share))
 
 
 def score(weights: Features, features: Features) -> float:

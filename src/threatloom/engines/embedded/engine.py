@@ -11,6 +11,7 @@ import numpy as np
 
 from threatloom.catalog import Catalog
 from threatloom.engines.embedded.calibration import Calibration
+from threatloom.engines.embedded.meanings import Discourse
 from threatloom.engines.embedded.network import Floats, Network
 from threatloom.engines.embedded.reading import EmbeddedReading
 from threatloom.engines.embedded.techniques import TechniqueTable, trained_techniques
@@ -57,9 +58,8 @@ class EmbeddedEngine:
         analyses = self._network.analyse(texts, inside, self._techniques.vectors)
         self._last_read = {t: a.embedding for t, a in zip(texts, analyses, strict=True)}
         sightings = self._techniques.sightings(report.text, analyses)
-        return EmbeddedReading(
-            report, prose, analyses, indicators, sightings, self.catalog, self.calibration
-        )
+        discourse = Discourse(report, prose, analyses, indicators, self.catalog, self.calibration)
+        return EmbeddedReading(discourse, sightings)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """Unit vectors. The sentences of the report just read cost no second pass."""

@@ -10,18 +10,24 @@ from typing import cast
 import numpy as np
 
 from threatloom.catalog import Catalog
-from threatloom.engines.embedded.calibration import Features
+from threatloom.engines.embedded.calibration import Features, logit
 from threatloom.engines.embedded.labels import MENTION_CLASSES, ROLE_LABELS
 from threatloom.engines.embedded.network import Mention
 from threatloom.extract.draft import fold
 from threatloom.model.ontology import EntityType, Role
 from threatloom.model.report import Span
 
-CATALOGUE_VOTE = 0.5
+LISTED_VOTE, UNMISTAKABLE_VOTE, GANG_VOTE = 0.2, 0.6, 1.0
 _NAME_LABELS = {name: n for n, (kind, name) in enumerate(MENTION_CLASSES) if kind == "name"}
 _ROLE_BEARERS = ("organization", "sector", "location")
 _TRIMMED = re.compile(r"(?:[Tt]he (?=[a-z])|[\W_])*(.*?)(?:['’]s\b|[^\w+#$)])*", re.DOTALL)
 _INITIALS = re.compile(r"(?:\b[A-Z]\.)+[A-Z]$")
+_CAPITALISED = re.compile(r"\S*[A-Z\d](?:.*[A-Z\d])?\S*")
+_PREFIX = re.compile(r"\b[A-Z]{1,2}-\Z")
+_NATIONALITY = re.compile(r"(?:an|ese|ish|ch|ern|[^a]i|ai|ek|ss)s?$")
+_GANG = re.compile(r" (?:\w+ )?(?:gang|group|crew|cartel)\b")
+_DESCRIPTOR = re.compile(r"^apt | (?:group|gang|apt|rat|stealer|ransomware|loader|backdoor)$")
+Group = list[tuple[Span, Mention]]
 
 
 def trim(text: str, start: int, end: int) -> Span:
@@ -36,55 +42,106 @@ def trim(text: str, start: int, end: int) -> Span:
     return Span(start=start, end=end)
 
 
-@dataclass
+def capitalised_part(text: str, span: Span) -> Span:
+    """A name without lower-case words at its edges, and with the "E-" of "E-Business"."""
+    match = _CAPITALISED.search(text, span.start, span.end)
+    start, end = match.span() if match else (span.start, span.end)
+    prefix = _PREFIX.search(text, max(start - 3, 0), start)
+    return Span(start=prefix.start() if prefix else start, end=end)
+
+
+@dataclass(eq=False)
 class Name:
     name: str
     type: EntityType
     role: Role | None
     spans: list[Span]
     features: Features
+    is_nationality: bool
 
 
 def pool(text: str, mentions: Iterable[tuple[Span, Mention]], catalog: Catalog) -> dict[str, Name]:
-    groups = defaultdict(list)
+    groups: dict[str, Group] = defaultdict(list)
     for span, mention in mentions:
         groups[fold(text[span.start : span.end])].append((span, mention))
     word_counts = Counter(re.findall(r"\w+", text))
-    names = {}
-    for key, group in groups.items():
-        spellings = Counter(text[span.start : span.end] for span, _ in group)
-        name, own = spellings.most_common(1)[0][0], [mention for _, mention in group]
-        votes = np.sum([mention.classes for mention in own], 0)
-        known = {entry.type for entry in catalog.lookup(name)} & _NAME_LABELS.keys()
-        tally = {
-            entity_type: float(votes[label]) + CATALOGUE_VOTE * (entity_type in known)
-            for entity_type, label in _NAME_LABELS.items()
-        }
-        entity_type = max(tally, key=tally.__getitem__)
-        if entity_type == "indicator" or len(name) < 2:
-            continue
-        role = ROLE_LABELS[np.sum([mention.roles for mention in own], 0).argmax()]
-        sureness = [float(mention.classes[_NAME_LABELS[entity_type]]) for mention in own]
-        # A word that is tagged once in twenty uses is an ordinary word.
-        uses = min((word_counts[word] for word in re.findall(r"\w+", name)), default=0)
-        features = {
-            "bias": 1.0,
-            entity_type: 1.0,
-            "surest": logit(max(sureness)),
-            "mean": sum(sureness) / len(own),
-            "mentions": math.log(len(own)),
-            "tagged_share": min(len(own) / max(uses, 1), 1.0),
-            "known": entity_type in known,
-            "lower_case": name.islower() and entity_type != "sector",
-            "also_lower_case": name.istitle() and word_counts[name.lower()] > 0,
-            "long": len(name.split()) > 3,
-        }
-        role = role if entity_type in _ROLE_BEARERS else None
-        spans = [span for span, _ in group]
-        names[key] = Name(name, cast(EntityType, entity_type), role, spans, features)
+    names = {
+        key: name
+        for key, group in groups.items()
+        if (name := _name(text, group, word_counts, catalog))
+    }
+    for short, full in _short_forms(names, catalog).items():
+        names[full].spans += names[short].spans
+        if names[short].features["surest"] > names[full].features["surest"]:
+            names[full].features = names[short].features
+        names[short] = names[full]
     return names
 
 
-def logit(share: float) -> float:
-    share = min(max(share, 0.002), 0.998)
-    return math.log(share / (1 - share))
+def _name(text: str, group: Group, word_counts: Counter[str], catalog: Catalog) -> Name | None:
+    spellings = Counter(text[span.start : span.end] for span, _ in group)
+    name, own = spellings.most_common(1)[0][0], [mention for _, mention in group]
+    classes = np.array([mention.classes for mention in own])
+    listed = {entry.type for entry in catalog.lookup(name)}
+    unmistakable = {m.type for m in catalog.find_names(name) if m.end - m.start == len(name)}
+    votes = {
+        entity_type: float(classes[:, label].mean())
+        + LISTED_VOTE * (entity_type in listed)
+        + UNMISTAKABLE_VOTE * (entity_type in unmistakable)
+        for entity_type, label in _NAME_LABELS.items()
+    }
+    # A gang and its ransomware share a name; a report that calls it a gang is about the gang.
+    if any(_GANG.match(text, span.end) for span, _ in group):
+        votes["threat_actor"] += GANG_VOTE * votes["malware"]
+    entity_type = max(votes, key=votes.__getitem__)
+    if entity_type == "indicator" or len(name) < 2:
+        return None
+    is_name = classes[:, list(_NAME_LABELS.values())].sum(1)
+    # A word that is tagged once in twenty uses is an ordinary word.
+    uses = min((word_counts[word] for word in re.findall(r"\w+", name)), default=0)
+    features = {
+        "bias": 1.0,
+        entity_type: 1.0,
+        "surest": logit(float(is_name.max())),
+        "mean": float(is_name.mean()),
+        "agreement": votes[entity_type] / sum(votes.values()),
+        "mentions": math.log(len(own)),
+        "tagged_share": min(len(own) / max(uses, 1), 1.0),
+        "listed": entity_type in listed,
+        "lower_case": name.islower() and entity_type != "sector",
+        "also_lower_case": name.istitle() and word_counts[name.lower()] > 0,
+        "long": len(name.split()) > 3,
+    }
+    role = ROLE_LABELS[np.sum([mention.roles for mention in own], 0).argmax()]
+    place = catalog.place(name) if entity_type == "location" else None
+    return Name(
+        name,
+        cast(EntityType, entity_type),
+        role if entity_type in _ROLE_BEARERS else None,
+        [span for span, _ in group],
+        features,
+        is_nationality=bool(place and name != place.name and _NATIONALITY.search(name)),
+    )
+
+
+def _short_forms(names: dict[str, Name], catalog: Catalog) -> dict[str, str]:
+    """Each name that shortens exactly one other: "Talos" beside "Cisco Talos"."""
+    fuller: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for key, name in names.items():
+        words = key.split()
+        if name.type in ("organization", "software"):
+            shortened = [key.partition(" ")[2]] if "of" not in words[1:2] else []
+        elif name.type == "location":
+            place = catalog.place(key)
+            shortened = [place.id] if place and not name.is_nationality else []
+        else:
+            shortened = [_DESCRIPTOR.sub("", key)]
+        for short in shortened:
+            if short != key and name.features["surest"] > 0:
+                fuller[short, name.type].append(key)
+    forms = {}
+    for key, name in names.items():
+        place = catalog.place(key) if name.is_nationality else None
+        if len(full := fuller.get((place.id if place else key, name.type), [])) == 1:
+            forms[key] = full[0]
+    return {short: full for short, full in forms.items() if full not in forms}

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from threatloom.engines.embedded.labels import (
     MENTION_CLASSES,
-    RELATION_LABELS,
     ROLE_LABELS,
     TAGS,
     Kind,
 )
 from threatloom.engines.embedded.tokens import SentenceTokenizer, Tokens, batches, pad
-from threatloom.model.ontology import RelationType
+from threatloom.model.ontology import RELATION_TYPES, RelationType
 
 Floats = NDArray[np.float32]
 TOKENS_PER_BATCH = 512
@@ -68,6 +67,22 @@ class Mention:
 
 
 @dataclass(slots=True)
+class Pair:
+    """`shares` are the probabilities of the relation types, from one mention to another."""
+
+    subject: Mention
+    object: Mention
+    sureness: float
+    shares: Floats
+
+    def ranked(self) -> list[RelationType]:
+        return [RELATION_TYPES[n] for n in np.argsort(-self.shares)]
+
+    def share(self, relation: RelationType) -> float:
+        return float(self.shares[RELATION_TYPES.index(relation)])
+
+
+@dataclass(slots=True)
 class Analysis:
     """All that the network says of one sentence."""
 
@@ -75,7 +90,7 @@ class Analysis:
     adversary: float
     techniques: Floats
     mentions: list[Mention]
-    relations: list[tuple[Mention, RelationType, Mention, float]] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
 
 
 class Network:
@@ -145,9 +160,9 @@ class Network:
         }
         shares = softmax(self._pairs.run(None, feed)[0])
         for n in np.flatnonzero(1 - shares[:, 0] >= LEAST_RELATION):
-            (a, b), relation = pairs[n], RELATION_LABELS[1 + shares[n, 1:].argmax()]
-            stated = (mentions[a], relation, mentions[b], float(1 - shares[n, 0]))
-            analyses[table[a][0]].relations.append(stated)
+            a, b = pairs[n]
+            pair = Pair(mentions[a], mentions[b], float(1 - shares[n, 0]), shares[n, 1:])
+            analyses[table[a][0]].pairs.append(pair)
 
 
 class _TokenHeads:

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from threatloom.engines.embedded.calibration import Features
+from threatloom.model.ontology import INDICATOR_TYPES
+from threatloom.model.references import is_pronoun
 
 RECENT, UPCOMING, FREQUENT = 12, 3, 2
 NOBODY = ""
-_PRONOUNS = frozenset("it its they their them he his she her this these".split())
+_READ_AS: dict[str, str] = {**dict.fromkeys(INDICATOR_TYPES, "indicator"), "cve": "vulnerability"}
 _MAY_MEAN = {
     "threat_actor": ("threat_actor", "campaign", "malware"),
     "campaign": ("campaign", "threat_actor", "malware"),
@@ -38,7 +40,7 @@ class Antecedents:
     def __init__(self, sightings: Sequence[Sighting]) -> None:
         self._by_type: dict[str, list[Sighting]] = defaultdict(list)
         for sighting in sightings:
-            self._by_type[sighting.type].append(sighting)
+            self._by_type[_READ_AS.get(sighting.type, sighting.type)].append(sighting)
         self._counts = {t: Counter(s.name for s in own) for t, own in self._by_type.items()}
         self._frequent = {t: counts.most_common(FREQUENT) for t, counts in self._counts.items()}
         self._aliases = {sighting.name for sighting in sightings if sighting.is_alias}
@@ -48,7 +50,7 @@ class Antecedents:
         self, words: str, stands_for: str, start: int, sentence: int
     ) -> dict[str, Features]:
         """The features of each name that the words may mean, and of their meaning none."""
-        pronoun = words.lower() in _PRONOUNS
+        pronoun = is_pronoun(words.lower())
         head = words.lower().split()[-1]
         found: dict[str, Features] = {
             NOBODY: {

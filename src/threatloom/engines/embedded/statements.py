@@ -1,0 +1,92 @@
+"""From scored pairs of mentions to the relations that a report states."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from threatloom.engines.embedded.calibration import Features, logit, probability
+from threatloom.engines.embedded.meanings import Discourse, Meaning
+from threatloom.engines.embedded.network import Analysis, Pair
+from threatloom.extract.draft import fold
+from threatloom.extract.engine import RelationCandidate
+from threatloom.model.ontology import GENERIC_RELATIONS, RelationType, allows, pair_class
+from threatloom.model.report import Span
+
+LONGEST_PHRASE = 7
+_THREATS = ("threat_actor", "campaign", "malware", "tool", "vulnerability", "cve")
+_WORD = re.compile(r"\w[\w'’-]*")
+
+
+@dataclass(frozen=True)
+class Statement:
+    subject: Meaning
+    relation: RelationType
+    object: Meaning
+    sentence: Span
+    phrase: str | None
+    features: Features
+
+
+def statements(discourse: Discourse) -> Iterator[Statement]:
+    meanings = discourse.meanings
+    for sentence, analysis in zip(discourse.sentences, discourse.analyses, strict=True):
+        for pair in analysis.pairs:
+            subject, target = meanings.get(pair.subject), meanings.get(pair.object)
+            if not subject or not target or subject.type == "other":
+                continue
+            if fold(subject.name) == fold(target.name):
+                continue
+            relation = next(r for r in pair.ranked() if allows(subject.type, r, target.type))
+            rivals = sum(p.sureness for p in analysis.pairs if p.object is pair.object)
+            is_phrase = target.type == "other"
+            features = {
+                "bias": 1.0,
+                "pair": logit(pair.sureness),
+                "relation": math.log(pair.share(relation) / pair.sureness + 0.01),
+                "rivals": math.log(pair.sureness / rivals),
+                "subject": math.log(subject.confidence * pair.subject.confidence),
+                "object": math.log(target.confidence * pair.object.confidence),
+                "adversary": min(analysis.adversary, 2.0),
+                "referred": "reference" in (pair.subject.kind, pair.object.kind),
+                "one_word_phrase": is_phrase and " " not in target.name,
+                relation: 1.0,
+                "threat_alias": relation == "alias_of" and subject.type in _THREATS,
+                f"from {pair_class(subject.type)}": 1.0,
+                f"to {pair_class(target.type)}": 1.0,
+            }
+            phrase = _phrase(discourse, analysis, pair)
+            yield Statement(subject, relation, target, sentence, phrase, features)
+
+
+def _phrase(discourse: Discourse, analysis: Analysis, pair: Pair) -> str | None:
+    """The words that lead up to the later end, or to the list that it stands in."""
+    left, right = sorted((pair.subject.start, pair.object.start))
+    chain = [discourse.spans[m] for m in analysis.mentions if left <= m.start <= right]
+    for before, after in zip(chain[-2::-1], chain[::-1], strict=False):
+        words = _WORD.findall(discourse.report.text, before.end, after.start)
+        if words and not {"and", "or"} & set(words[-2:]) - set(words[2:]):
+            return " ".join(words[-LONGEST_PHRASE:])
+    return None
+
+
+def relation_candidates(discourse: Discourse) -> list[RelationCandidate]:
+    """Two things get one relation: the surest specific one, with every sentence for it."""
+    by_ends: dict[frozenset[str], list[RelationCandidate]] = defaultdict(list)
+    for stated in statements(discourse):
+        sureness = probability(discourse.calibration.relation, stated.features)
+        if sureness >= discourse.calibration.least_relation:
+            subject, target = stated.subject.name, stated.object.name
+            candidate = RelationCandidate(
+                subject, stated.relation, target, stated.sentence,
+                phrase=stated.phrase, confidence=sureness,
+            )  # fmt: skip
+            by_ends[frozenset(map(fold, (subject, target)))].append(candidate)
+    candidates = []
+    for rivals in by_ends.values():
+        best = max(rivals, key=lambda c: (c.relation not in GENERIC_RELATIONS, c.confidence))
+        candidates += [
+            c for c in rivals if (c.relation, c.subject) == (best.relation, best.subject)
+        ]
+    return candidates

@@ -217,4 +217,4 @@ def _components(
 
 def _stated_pair(key: ledger.LinkKey) -> Pair:
     signal = next(signal for signal in MEANINGS if signal == key[2])
-    return Pair(*key[:2], signal, *MEANINGS[signal])
+    return Pair(key[0], key[1], signal, *MEANINGS[signal])

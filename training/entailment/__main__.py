@@ -15,7 +15,7 @@ from training.entailment.vocabulary import trimmed
 parser = argparse.ArgumentParser(description="Train and export the entailment model.")
 parser.add_argument("data", type=Path)
 parser.add_argument("--checkpoint", type=Path, default=Path("entailment.pt"))
-parser.add_argument("--epochs", type=int, default=4, help="0 exports the checkpoint as it is")
+parser.add_argument("--epochs", type=int, default=3, help="0 exports the checkpoint as it is")
 parser.add_argument("--out", type=Path, default=WEIGHTS / "entailment")
 options = parser.parse_args()
 

@@ -11,6 +11,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 from threatloom.engines.embedded.engine import is_prose
@@ -23,7 +24,9 @@ from training.corpus import texts
 
 REFUTES, SUPPORTS, NEUTRAL = range(len(STANCES))
 HERE = Path(__file__).parent
-ATTACK_SENTENCES = 220
+ATTACK_SHARE, ACROSS_SHARE = 24, 8
+"""One such sentence is drawn for this many written pairs."""
+MOST_SENTENCES = 60
 _SLOT = re.compile(r"\{([^{}]*)\}")
 _MONTHS = "January March April June July September October December".split()
 Pair = tuple[str, str, int]
@@ -43,9 +46,13 @@ class Sheet:
     sentences: list[str] = field(default_factory=list)
     claims: list[Written] = field(default_factory=list)
 
+    @cached_property
+    def cited(self) -> set[str]:
+        return {sentence for claim in self.claims for sentence in claim.evidence}
+
     @property
     def is_development(self) -> bool:
-        return zlib.crc32(self.sentences[0].encode()) % 16 == 0
+        return zlib.crc32(self.subject.encode()) % 20 == 0
 
 
 def read_sheets(data: Path) -> list[Sheet]:
@@ -58,7 +65,7 @@ def read_sheets(data: Path) -> list[Sheet]:
                 text = reports.get(name, "") if name else ""
                 at = {str(a): text[a:b] for a, b in split_sentences(text)}
                 prose = [s for s in at.values() if is_prose(s) and 40 < len(s) < 380]
-                sheets.append(Sheet(subject, prose[:40]))
+                sheets.append(Sheet(subject, prose))
                 continue
             sheet = sheets[-1]
             if mark == ">":
@@ -74,6 +81,11 @@ def read_sheets(data: Path) -> list[Sheet]:
     return sheets
 
 
+@cache
+def _words(sentence: str) -> set[str]:
+    return set(terms(sentence))
+
+
 def _wordings(claim: str) -> dict[int, str]:
     before, slot, after = _SLOT.split(claim)
     choices = zip((SUPPORTS, REFUTES, NEUTRAL), slot.split("|"), strict=False)
@@ -87,7 +99,8 @@ class Sampler:
 
     def epoch(self, sheets: list[Sheet]) -> list[Pair]:
         pairs = [pair for sheet in sheets for pair in self._of_sheet(sheet)]
-        return pairs + list(self._of_attack(ATTACK_SENTENCES * len(pairs) // 4000))
+        pairs += self._of_attack(len(pairs) // ATTACK_SHARE)
+        return pairs + list(self._across_reports(sheets, len(pairs) // ACROSS_SHARE))
 
     def _of_sheet(self, sheet: Sheet) -> Iterator[Pair]:
         chance, choose = self.random.random, self.random.choice
@@ -102,12 +115,17 @@ class Sampler:
             # Any wording is undecided by the rest of the report, however false it sounds.
             if near and chance() < 0.85:
                 claim = choose(list(written.wordings.values()))
-                yield self._pair(
-                    sheet, near[:1] if chance() < 0.5 else [choose(near)], claim, NEUTRAL
+                others = (
+                    near[:1]
+                    if chance() < 0.4
+                    else self.random.choices(near, k=choose((1, 1, 2, 3)))
                 )
-            if written.evidence and chance() < 0.7:
+                yield self._pair(sheet, list(dict.fromkeys(others)), claim, NEUTRAL)
+            if written.evidence and chance() < 0.8:
                 yield from self._joined(sheet, written, choose(sheet.claims))
-            if written.evidence and chance() < 0.4:
+            if len(written.evidence) == 1 and chance() < 0.2:
+                yield from self._reversed(sheet, written)
+            if written.evidence and chance() < 0.3:
                 yield from self._about_another(sheet, written)
 
     def _near_misses(self, sheet: Sheet, written: Written) -> list[str]:
@@ -117,9 +135,11 @@ class Sampler:
         decisive = wordings[0] - wordings[-1]
 
         def repeats(words: set[str]) -> bool:
-            return bool(words & decisive) or len(words & key) > 0.45 * min(len(words), len(key))
+            return bool(words & decisive) or len(words & key) > 0.35 * min(len(words), len(key))
 
-        others = {s: set(terms(s)) for s in sheet.sentences if s not in written.evidence}
+        places = [n for n, s in enumerate(sheet.sentences) if s in sheet.cited] or [0]
+        passage = sheet.sentences[max(places[0] - 3, 0) : places[-1] + 4][:MOST_SENTENCES]
+        others = {s: _words(s) for s in passage if s not in written.evidence}
         kept = [s for s, words in others.items() if not (key and repeats(words))]
         return sorted(kept, key=lambda s: -len(others[s] & wordings[0]))[:4]
 
@@ -134,6 +154,29 @@ class Sampler:
             self.random.shuffle(halves)
             claim = f"{halves[0][:-1]} and {halves[1].removeprefix(opening)}"
             yield self._pair(sheet, list(dict.fromkeys(evidence)), claim, label)
+
+    def _reversed(self, sheet: Sheet, written: Written) -> Iterator[Pair]:
+        """Claims are also reports' own sentences. Contradiction holds both ways."""
+        (sentence,) = written.evidence
+        if REFUTES in written.wordings and self.random.random() < 0.55:
+            yield self._pair(sheet, [written.wordings[REFUTES]], sentence, REFUTES)
+        else:
+            clause = re.split(r"(?<=\w{4}), (?=which|and|but|\w+ing )|; ", sentence)[0]
+            evidence = [self.random.choice(sheet.sentences), sentence]
+            yield self._pair(sheet, evidence, f"{clause.rstrip('.')}.", SUPPORTS)
+
+    def _across_reports(self, sheets: list[Sheet], count: int) -> Iterator[Pair]:
+        """Another campaign, however alike in its words and unlike in its details, refutes nothing."""
+        pool = [(sheet, s) for sheet in sheets for s in sheet.sentences if len(s) < 240]
+        for sheet, claim in self.random.sample(pool, min(count, len(pool))):
+            words = _words(claim)
+            alike = [
+                (len(words & _words(text)), other.subject, text)
+                for other, text in self.random.sample(pool, min(1500, len(pool)))
+                if other.subject != sheet.subject and len(words & _words(text)) < len(words) / 2
+            ]
+            _, subject, text = max(alike)
+            yield self._pair(sheet, [text.replace(subject, sheet.subject)], claim, NEUTRAL)
 
     def _about_another(self, sheet: Sheet, written: Written) -> Iterator[Pair]:
         """What is said of one actor or malware decides nothing about another."""

@@ -1,17 +1,18 @@
 """The Python API: the one place that wires stages, engine and store."""
 
 from threatloom.loom.auditing import Auditing
+from threatloom.loom.batches import Batches
 from threatloom.loom.browsing import Browsing
 from threatloom.loom.checking import Checking
 from threatloom.loom.exchange import Exchange
-from threatloom.loom.intake import Intake, Overrides
+from threatloom.loom.intake import Overrides
 from threatloom.loom.review import Review
 from threatloom.store import Scope
 
 __all__ = ["Loom", "Overrides", "Scope"]
 
 
-class Loom(Auditing, Browsing, Checking, Intake, Review, Exchange):
+class Loom(Auditing, Batches, Browsing, Checking, Review, Exchange):
     """A store of reports and the engine that reads them. Each command is one call of this.
 
     with Loom("intel.db") as loom:

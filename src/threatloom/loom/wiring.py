@@ -101,7 +101,8 @@ class Wiring:
     def merge_judge(self) -> MergeJudge:
         from threatloom.engines.embedded.merging import EmbeddedMergeJudge
 
-        embedded = EmbeddedMergeJudge(self.catalog, lambda texts: self.embedded.embed(texts))
+        # A name's vector must not depend on which report this process happened to read last.
+        embedded = EmbeddedMergeJudge(self.catalog, lambda n: self.embedded.embed(n, reuse=False))
         if not self._llm:
             return embedded
         from threatloom.engines.llm.merging import LlmMergeJudge

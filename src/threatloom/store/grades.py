@@ -12,7 +12,7 @@ def source_of(report: ReportInfo) -> str:
 
 
 def read(db: Connection) -> dict[str, SourceGrade]:
-    return {source: grade for source, grade in db.execute(select(grades))}
+    return {row.source: row.grade for row in db.execute(select(grades))}
 
 
 def write(db: Connection, source: str, grade: SourceGrade) -> None:

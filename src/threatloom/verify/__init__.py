@@ -1,1 +1,1 @@
-"""KGV: check a report's claims against the store's paragraph graph, and answer questions from it."""
+"""KGV: check claims against the store's paragraph graph, and answer questions from it."""

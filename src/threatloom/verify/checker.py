@@ -7,6 +7,7 @@ from itertools import islice
 
 from threatloom.model.assessment import Assessment, Claim, Dimension, Point
 from threatloom.model.graph import ReportGraph
+from threatloom.model.references import is_pronoun
 from threatloom.model.report import Span, Tlp, strictest
 from threatloom.read.sentences import split_sentences
 from threatloom.store import reports
@@ -17,7 +18,7 @@ from threatloom.verify.document import Document
 from threatloom.verify.engine import Case, ClaimJudge, ClaimReader
 from threatloom.verify.flags import flags
 from threatloom.verify.library import Library
-from threatloom.verify.names import Name
+from threatloom.verify.names import Name, subjects
 from threatloom.verify.precedence import predating
 from threatloom.verify.reader import dimension_of
 from threatloom.verify.retrieval import Hit, Method, Query, Retriever
@@ -43,7 +44,7 @@ class Checker:
         texts = [[report.quote(span)] for span in spans]
         if self.method.split and spans:
             texts = list(map(list, self.reader.split_claims(pending, spans)))
-        queries = self.queries(pending, [text for own in texts for text in own])
+        queries = self.queries(pending, [text for own in texts for text in own], is_claim)
         own = {tuple(terms(report.quote(span))) for span in sentences if not is_claim}
         retriever = Retriever(library, self.method, lambda other: self._admits(other, own))
         claims = self._claims(queries, retriever.retrieve(queries), report.tlp)
@@ -59,7 +60,7 @@ class Checker:
             for parts in [tuple(islice(claims, len(split)))]
         ]
         main = Counter(query.subject for query in queries if query.subject)
-        about = [name for name, _ in main.most_common(MAIN_SUBJECTS)]
+        about = [name for name, n in main.most_common(MAIN_SUBJECTS) if 2 * n >= max(main.values())]
         raised = flags(pending, about, library)
         excluded = reports.infos(library.db, library.hidden, library.scope).values()
         cited = [e for p in points for c in p.claims for e in c.evidence]
@@ -78,17 +79,19 @@ class Checker:
             warnings=(*pending.warnings, *self._warnings(len(found), about)),
         )
 
-    def queries(self, pending: ReportGraph, claims: Sequence[str]) -> list[Query]:
+    def queries(
+        self, pending: ReportGraph, claims: Sequence[str], is_claim: bool = False
+    ) -> list[Query]:
+        """A claim whose subject has no name is about that of the claim before, or of the report."""
         triples = self.reader.claim_triples(pending, claims) if claims else []
-        return [
-            Query(
-                claim,
-                tuple(self.library.names_in(claim, pending.entities)),
-                tuple(own),
-                pending.report.published,
-            )
-            for claim, own in zip(claims, triples, strict=True)
-        ]
+        named = [tuple(self.library.names_in(claim, pending.entities)) for claim in claims]
+        last, queries = next(filter(None, map(subjects, named)), [])[:1], []
+        for claim, names, own in zip(claims, named, triples, strict=True):
+            if not subjects(names) or is_pronoun(claim.partition(" ")[0]):
+                names = tuple(dict.fromkeys((*last, *names)))
+            last = subjects(names)[:1]
+            queries.append(Query(claim, names, tuple(own), pending.report.published, is_claim))
+        return queries
 
     def _points(
         self, pending: ReportGraph, sentences: Sequence[Span], is_claim: bool
@@ -136,7 +139,7 @@ def case_of(query: Query, hits: Sequence[Hit], tlp: Tlp | None) -> Case:
     aliased = [name for name in query.names if name.aliases]
     return Case(
         query.text,
-        tuple(hit.document.excerpt(hit.number, query.subject) for hit in hits),
+        tuple(hit.document.excerpt(hit.number, query.subject, hit.score) for hit in hits),
         tuple(name.spellings for name in aliased),
         query.dated,
         strictest([tlp, *(name.tlp for name in aliased)]),

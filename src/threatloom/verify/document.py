@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, select
 
 from threatloom.model.assessment import Citation, SourceGrade
-from threatloom.model.merged import Assertion, ReportInfo
+from threatloom.model.merged import Assertion, Member, ReportInfo
 from threatloom.model.report import Span
 from threatloom.read.sentences import split_sentences
 from threatloom.store.schema import edges, mentions, passages
@@ -110,7 +110,7 @@ class Document:
         return tuple(self._numbers[quote.start] for quote in quotes if quote.start in self._numbers)
 
     def owner(self, value: str, number: int) -> str | None:
-        """The actor that an edge joins to an indicator, or else the one that its sentence is about."""
+        """The actor that an edge joins to `value`, or else the one that the sentence is about."""
         actors = [name for kind, name in self._nodes.values() if kind == "threat_actor"]
         actors = [name for name in actors if name.casefold() in self._agents]
         joined = {
@@ -121,6 +121,17 @@ class Document:
         }
         about = [name for name in actors if self.about(Name(name, "threat_actor"))[number]]
         return next(iter([name for name in actors if name in joined] or about), None)
+
+    @cached_property
+    def reporters(self) -> str:
+        """The names of those who tell of its events, rather than take part in them."""
+        own = (mentions.c.report_id == self.info.id, mentions.c.type == "organization")
+        members = map(
+            Member.model_validate_json, self._db.scalars(select(mentions.c.member).where(*own))
+        )
+        return "\n".join(
+            [self.info.publisher or "", *(m.name for m in members if m.role == "reporter")]
+        )
 
     def spelling(self, name: Name) -> list[bool]:
         """Whether each sentence spells the name, or another name for it."""
@@ -135,7 +146,7 @@ class Document:
             self._about[subject] = self._trace(subject)
         return self._about[subject]
 
-    def excerpt(self, number: int, subject: Name | None) -> Excerpt:
+    def excerpt(self, number: int, subject: Name | None, relevance: float = 1.0) -> Excerpt:
         focus, info = self._focus[number], self.info
         is_about = subject is not None and self.about(subject)[number]
         return Excerpt(
@@ -146,6 +157,7 @@ class Document:
             publisher=info.publisher,
             published=info.published,
             tlp=info.tlp,
+            relevance=relevance,
         )
 
     def citation(self, number: int) -> Citation:
@@ -162,7 +174,7 @@ class Document:
 
     @cached_property
     def _nodes(self) -> dict[str, tuple[str, str]]:
-        query = select(mentions.c["node_id", "type", "name"])
+        query = select(mentions.c.node_id, mentions.c.type, mentions.c.name)
         rows = self._db.execute(query.where(mentions.c.report_id == self.info.id))
         return {node: (kind, name) for node, kind, name in rows}
 

@@ -14,7 +14,8 @@ from threatloom.model.report import Span, Tlp
 class Excerpt:
     """A stored sentence. `context` is the text just before it, `topic` what it speaks of.
 
-    `tlp` is the strictest marking of all these fields.
+    `tlp` is the strictest marking of all these fields. `relevance` is its retrieval score: about 1
+    for a sentence on the same matter as the claim.
     """
 
     text: str
@@ -24,6 +25,7 @@ class Excerpt:
     publisher: str | None = None
     published: date | None = None
     tlp: Tlp | None = None
+    relevance: float = 1.0
 
 
 @dataclass(frozen=True)

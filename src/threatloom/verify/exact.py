@@ -12,14 +12,17 @@ from threatloom.verify.names import AGENT_TYPES, capitalised, subjects
 from threatloom.verify.periods import Period, find_periods, stated_periods
 from threatloom.verify.quantities import find_quantities
 from threatloom.verify.retrieval import Hit, Query
+from threatloom.verify.splitting import opens_with_name
 
 NEWS = timedelta(45)
 """An event that a report does not date is taken to lie within this time before the report."""
 CONTEXT = 2
 SMALL_COUNT = 12
 _CVE = re.compile(r"\bCVE-\d{4}-\d{4,}\b", re.IGNORECASE)
-_PARTICULAR = AGENT_TYPES | {"organization"}
-_ONE_WAY = frozenset({"delivers", "drops", "variant_of", "attributed_to", "targets"})
+_BEGINS = re.compile(r"\b(?:first (?:\w+ed|seen)|earliest|debut|began|started|opened|kicked off)\b")
+_ONE_WAY = {"drops": "delivers"} | {
+    r: r for r in ("delivers", "variant_of", "attributed_to", "targets")
+}
 
 
 @dataclass(frozen=True)
@@ -44,12 +47,6 @@ class Comparison:
         about = [[hit.document.about(name)[hit.number] for name in named] for hit in self._hits]
         return not named or (all(map(any, about)) and any(row[0] for row in about))
 
-    def may_refute(self) -> bool:
-        """A sentence about someone else refutes only a claim to the same named event or victim."""
-        others = [name for name in self._query.names if name != self._query.subject]
-        shared = [name for name in others if name.type in _PARTICULAR and name.is_in(self._around)]
-        return self.is_on_topic() or bool(shared)
-
     def mismatch(self) -> Mismatch | None:
         """Why these sentences cannot support the claim. A conflict is told before a silence."""
         checks = (self._dates, self._numbers, self._ids, self._countries, self._roles, self._names)
@@ -67,29 +64,28 @@ class Comparison:
                 if period.start >= len(text) - len(hit.text):
                     own.append((period, text[period.start : period.end]))
                 nearby.append(period)
-            nearby += [Period(0, 0, published - NEWS, published)] if published else []
+            # That a report is of this month does not show that its subject began in it.
+            if published and not _BEGINS.search(self._query.text):
+                nearby.append(Period(0, 0, published - NEWS, published))
         claimed = self._query.periods
-        spare = [words for period, words in own if not any(_pins(period, c) for c in claimed)]
+        narrow = [period for period in claimed if not period.is_year]
         for period in claimed:
+            if any(other.confirms(period) for other, _ in own):
+                continue
             words = self._query.text[period.start : period.end]
-            if any(period.meets(other) for other, _ in own):
-                if not any(_pins(other, period) for other, _ in own) and not any(
-                    period.meets(other) and _pins(other, period) for other in nearby
-                ):
-                    yield Mismatch(f"it does not narrow the date to {words}")
-            elif own and (spare or len(claimed) > 1) and not self._frames(period, nearby):
-                yield Mismatch(f"it says {(spare or [own[0][1]])[0]}, not {words}", True)
-            elif not any(period.meets(other) for other in nearby):
+            spare = [text for other, text in own if not any(map(other.meets, [period, *narrow]))]
+            is_nearby = any(other.confirms(period) for other in nearby)
+            if spare and not (is_nearby and self._labels(period)):
+                yield Mismatch(f"it says {spare[0]}, not {words}", True)
+            elif not is_nearby:
                 yield Mismatch(f"it gives no date to match {words}")
 
-    def _frames(self, period: Period, nearby: Sequence[Period]) -> bool:
-        """In "the May 2021 campaign", the date only says which campaign; the report's will do."""
-        before = self._query.text[: period.end]
-        is_label = re.search(r"\b(?:[Tt]he|its|'s|[Aa]s of) [\w -]+$", before[period.start - 6 :])
-        follows = re.match(
-            r" (?!and|with|to|by|in|after|when)[A-Za-z]", self._query.text[period.end :]
-        )
-        return bool(is_label and follows) and any(period.meets(other) for other in nearby)
+    def _labels(self, period: Period) -> bool:
+        """In "the May 2021 campaign", the date only says which campaign is meant."""
+        text = self._query.text
+        before = text[max(period.start - 4, 0) : period.start + 4].lower()
+        is_before_noun = re.match(r" (?!and|with|to|by|in|after|when)[A-Za-z]", text[period.end :])
+        return bool(is_before_noun and re.search(r"(?:the|its|'s) ", before))
 
     def _numbers(self) -> Iterator[Mismatch]:
         claim = self._query.text
@@ -140,7 +136,7 @@ class Comparison:
                 yield Mismatch(f"it does not mention {words}")
 
     def _countries_in(self, text: str) -> dict[str, str]:
-        found = {}
+        found: dict[str, str] = {}
         for run in re.findall(r"\b[A-Z][\w.]*(?: (?:of )?[A-Z][\w.]*){0,3}", text):
             words, taken = run.split(), 0
             for first in range(len(words)):
@@ -149,7 +145,11 @@ class Comparison:
                     place = self._catalog.place(phrase) or self._catalog.place(phrase.rstrip("s."))
                     if place:
                         taken = last
-                        found |= {place.id: phrase} if place.id.isupper() else {}
+                        found |= (
+                            {place.id: re.sub(r"(?<=[a-z])\.$", "", phrase)}
+                            if place.id.isupper()
+                            else {}
+                        )
                         break
         return found
 
@@ -158,29 +158,39 @@ class Comparison:
         means = self._query.means
         facts = [f for hit in self._hits for f in hit.document.facts if hit.number in f.sentences]
         for triple in self._query.triples:
-            directed = [fact for fact in facts if fact.relation in _ONE_WAY]
+            relation = _ONE_WAY.get(triple.relation)
+            directed = [f for f in facts if relation and _ONE_WAY.get(f.relation) == relation]
             forward, backward = (
                 [f for f in directed if means(a, f.subject) and means(b, f.object)]
                 for a, b in ((triple.subject, triple.object), (triple.object, triple.subject))
             )
-            if triple.relation in _ONE_WAY and backward and not forward:
+            if backward and not forward:
                 fact = backward[0]
                 said = f"{fact.subject} {fact.relation.replace('_', ' ')} {fact.object}"
                 yield Mismatch(f"it has the roles reversed: {said}", True)
 
     def _names(self) -> Iterator[Mismatch]:
-        """A claim that names something is not supported by a report that never does."""
+        """An actor or tool must be named near the sentence, and any other name in its report."""
         for name in self._query.names:
-            is_strict = name.type in AGENT_TYPES or name.type in ("tool", "organization")
-            if is_strict and not any(name.is_in(hit.document.text) for hit in self._hits):
-                if not self._in_report(name.text):
-                    yield Mismatch(f"it does not mention {name.text}")
+            if name.type in AGENT_TYPES or name.type == "tool":
+                is_near = any(hit.document.about(name)[hit.number] for hit in self._hits)
+                is_told = is_near or name.is_in(self._around)
+            else:
+                is_spelt = any(True in hit.document.spelling(name) for hit in self._hits)
+                is_told = name.type != "organization" or is_spelt or self._in_report(name.text)
+            if not is_told:
+                yield Mismatch(f"it does not mention {name.text}")
         known = " ".join(name.text for name in self._query.names).split()
         for start, words in capitalised(self._query.text):
             phrase = " ".join(words)
-            if self._catalog.place(phrase) or (start == 0 and words[0].istitle()):
+            if self._catalog.place(phrase) or (
+                start == 0 and not opens_with_name(self._query.text)
+            ):
                 continue
-            unknown = [word for word in words if word not in known]
+            # An acronym is more often a general term, such as DNS, than a name.
+            unknown = [
+                w for w in words if w not in known and not re.fullmatch("[A-Z]{2,5}s?|C2", w)
+            ]
             if unknown and not any(map(self._in_report, unknown)):
                 yield Mismatch(f"it does not mention {phrase}")
 
@@ -196,12 +206,6 @@ def _with_context(hit: Hit) -> str:
 
 def _date_spans(text: str) -> list[tuple[int, int]]:
     return [(period.start, period.end) for period in find_periods(text)]
-
-
-def _pins(stated: Period, claimed: Period) -> bool:
-    """A bare year meets every month of it, but confirms none."""
-    is_bare_year = stated.last - stated.first > timedelta(360) and stated.end - stated.start <= 9
-    return stated.meets(claimed) and not (is_bare_year and claimed.last - claimed.first < NEWS)
 
 
 def _is_version(text: str, start: int) -> bool:

@@ -32,7 +32,7 @@ def flags(pending: ReportGraph, subjects: Sequence[Name], library: Library) -> l
         for entity in pending.entities
         if entity.type == "threat_actor" and not entity.name.islower()
     ]
-    today, found = pending.report.published or date.today(), []
+    today, found = pending.report.published or date.today(), list[Flag]()
     for indicator, sightings in _sightings(pending.iocs, library):
         found += _of_another_actor(indicator, sightings, actors, library)
         found += _stale(indicator, sightings, today)
@@ -44,7 +44,9 @@ def _sightings(
 ) -> Iterator[tuple[Indicator, list[Sighting]]]:
     """The latest sentences that mention each indicator which the store knows."""
     by_id = {name_id(i.type, i.value): i for i in indicators if i.type in OWNED}
-    query = library.scope.restrict(select(mentions.c["name_id", "member"]), mentions.c.report_id)
+    query = library.scope.restrict(
+        select(mentions.c.name_id, mentions.c.member), mentions.c.report_id
+    )
     members = defaultdict(list)
     for key, stored in among(library.db, query, mentions.c.name_id, by_id):
         if (member := Member.model_validate_json(stored)).report not in library.hidden:
@@ -96,8 +98,12 @@ def _unreported_steps(
     others = frozenset().union(*map(library.reports_on, subjects))
     query = select(mentions.c.name_id).where(mentions.c.type == "technique").distinct()
     reported = {row[0][:5] for row in among(library.db, query, mentions.c.report_id, others)}
-    for technique in pending.techniques if reported else ():
-        if technique.id[:5] not in reported:
+    # One flag for each step: the most specific technique stands for its parent.
+    steps = {
+        t.id[:5]: t for t in sorted(pending.techniques, key=lambda t: (len(t.id), t.confidence))
+    }
+    for parent, technique in sorted(steps.items()) if reported else ():
+        if parent not in reported:
             known = library.catalog.technique(technique.id)
             step = f" ({known.tactics[0].replace('-', ' ')})" if known and known.tactics else ""
             names = " or ".join(name.text for name in subjects)

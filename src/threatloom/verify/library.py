@@ -1,6 +1,7 @@
 """The store as one verification or one question sees it: its names, reports and vectors."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from sqlalchemy import Connection, func, select
 from threatloom.catalog import Catalog
 from threatloom.extract.indicators import find_indicators
 from threatloom.model.graph import Entity
+from threatloom.model.references import is_placeholder
 from threatloom.model.report import Report, strictest
 from threatloom.store import Scope, grades, reports, vectors
 from threatloom.store.clusters import Clusters
@@ -66,18 +68,30 @@ class Library:
             span, key = indicator.evidence[0], name_id(indicator.type, indicator.value)
             written = text[span.start : span.end]
             found[span.start] = Name(written, indicator.type, (indicator.value,), frozenset({key}))
-        for entity in extracted:
-            match = spelling_pattern((entity.name,)).search(text)
-            if match and entity.type != "other" and not entity.name.islower():
-                found.setdefault(match.start(), self.name(match[0]) or Name(match[0], entity.type))
+
+        def add(start: int, name: Name) -> None:
+            end = start + len(name.text)
+            if not any(at < end and start < at + len(other.text) for at, other in found.items()):
+                found[start] = name
+
+        spelt = [
+            (match, entity)
+            for entity in extracted
+            if entity.type != "other" and not is_placeholder(entity.name)
+            if (match := spelling_pattern((entity.name,)).search(text))
+        ]
         for start, words in capitalised(text):
             while words:
                 sizes = range(len(words), 0, -1)
                 name = next(filter(None, (self.name(" ".join(words[:n])) for n in sizes)), None)
+                # "Cinder" is not the name, if extraction says that "Cinder Fox" is.
+                if name and not any(_extends(match, start, name) for match, _ in spelt):
+                    add(start, name)
                 taken = name.text if name else words[0]
-                if name and not any(a <= start < a + len(b.text) for a, b in found.items()):
-                    found[start] = name
                 start, words = start + len(taken) + 1, words[taken.count(" ") + 1 :]
+        for match, entity in spelt:
+            if (name := self.name(match[0])) or not match[0].islower():
+                add(match.start(), name or Name(match[0], entity.type))
         return list(dict.fromkeys(found[start] for start in sorted(found)))
 
     def name(self, text: str) -> Name | None:
@@ -130,7 +144,7 @@ class Library:
 
     def latest(self, ids: Iterable[str], limit: int, before: date | None = None) -> list[str]:
         """The newest of these reports. An undated one may be the newest, so it comes first."""
-        query = select(shelf.c["published", "id"])
+        query = select(shelf.c.published, shelf.c.id)
         query = query.where(shelf.c.published < before) if before else query
         rows = among(self.db, query, shelf.c.id, ids)
         return [row.id for row in sorted(rows, key=lambda row: (str(row[0]), row.id))[::-1][:limit]]
@@ -156,7 +170,9 @@ class Library:
         missing = set(words) - self._spread.keys()
         counted = select(postings.c.term, func.count()).group_by(postings.c.term)
         self._spread |= dict.fromkeys(missing, 0)
-        self._spread |= {term: n for term, n in among(self.db, counted, postings.c.term, missing)}
+        self._spread |= {
+            row[0]: row[1] for row in among(self.db, counted, postings.c.term, missing)
+        }
 
     def holding(self, word: str) -> frozenset[str]:
         if word not in self._holders:
@@ -164,6 +180,11 @@ class Library:
             visible = self.scope.restrict(query, postings.c.report_id)
             self._holders[word] = frozenset(self.db.scalars(visible))
         return self._holders[word]
+
+
+def _extends(match: re.Match[str], start: int, name: Name) -> bool:
+    is_within = match.start() <= start < match.end() and len(match[0]) > len(name.text)
+    return is_within and all(word.istitle() for word in match[0].split())
 
 
 def _precedence(kind: str) -> int:

@@ -40,12 +40,15 @@ class ParagraphGraph:
         """Rare words count most. A small sub-graph is padded, or its every word would be common."""
         return math.log((len(self.places) + 100) / (len(self.holding.get(word, ())) + 1))
 
+    def weigh(self, words: Collection[str]) -> float:
+        return max(math.fsum(map(self.weight, words)), 1e-9)
+
     def coverage(self, words: Collection[str]) -> Floats:
         """The share of `words`, by weight, that each sentence holds."""
         covered = np.zeros(len(self.places), np.float32)
         for word in sorted(words):
             covered[self.holding.get(word, [])] += self.weight(word)
-        return covered / max(sum(map(self.weight, sorted(words))), 1e-9)
+        return covered / self.weigh(words)
 
     def adjacent(self, paragraph: int) -> list[int]:
         beside = (n for n in (paragraph - 1, paragraph + 1) if 0 <= n < len(self))

@@ -71,6 +71,16 @@ class Period:
             return any(a.in_year(year)._overlaps(b) for year in years)
         return a._overlaps(b)
 
+    @property
+    def is_year(self) -> bool:
+        return (self.last - self.first).days in (364, 365)
+
+    def confirms(self, claimed: "Period") -> bool:
+        """A bare year meets every month of it, but confirms none."""
+        return self.meets(claimed) and not (
+            self.is_year and (claimed.last - claimed.first).days < 100
+        )
+
     def in_year(self, year: int) -> "Period":
         first, last = (_day(year, day.month, day.day) for day in (self.first, self.last))
         return replace(self, first=first, last=last)
@@ -137,7 +147,8 @@ def _days(
     if match["year"]:
         return date(int(match["year"]), 1, 1), date(int(match["year"]), 12, 31)
     if match["month"]:
-        month, day = _MONTHS.index(match["month"][:3].lower()) + 1, match["day"] or match["before"]
+        month = _MONTHS.index(match["month"][:3].lower()) + 1
+        day = int(match["day"] or match["before"] or 0)
         if match["of"]:
             year = int(match["of"])
         elif written and match["of_which"] in ("this", "last"):
@@ -145,7 +156,7 @@ def _days(
         elif written and not year:
             year = written.year - (month > written.month)
         year = year or NO_YEAR
-        return _day(year, month, int(day or 1)), _day(year, month, int(day or 31))
+        return _day(year, month, day or 1), _day(year, month, day or 31)
     if match["way"] and match["way"].lower() != "ago":
         is_dated = previous and previous.last.year > 1900
         return _shifted(match, previous.first, previous.last) if previous and is_dated else None

@@ -29,4 +29,4 @@ def predating(query: Query, library: Library) -> Iterator[Finding]:
         document = library.document(report)
         if True in (spelt := document.spelling(subject)):
             reason = f"it was published on {document.info.published}, before the claimed date"
-            yield Finding((Hit(document, spelt.index(True), 0, 0),), "refutes", CONFIDENCE, reason)
+            yield Finding((Hit(document, spelt.index(True), 0),), "refutes", CONFIDENCE, reason)

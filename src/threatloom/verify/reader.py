@@ -10,7 +10,6 @@ from threatloom.model.graph import Attachment, Entity, Node, Relation, ReportGra
 from threatloom.model.report import Span
 from threatloom.read.sentences import split_sentences
 from threatloom.store.search import terms
-from threatloom.verify.document import OPENING
 from threatloom.verify.names import AGENT_TYPES, SUBJECT_TYPES, capitalised, spelling_pattern
 from threatloom.verify.periods import find_periods
 from threatloom.verify.splitting import split
@@ -27,13 +26,14 @@ _BOILERPLATE = re.compile(
     r"|\b(?:in )?this (?:blog|post|article|report|advisory|section)\b[^.]{0,12}"
     r" (?:we|will|provides?|describes?|details?|covers?|discuss)|all rights reserved"
     r"|\bcustomers (?:are|receive|remain) protect|\b(?:our|the) newsletter|\bprivacy policy"
+    r"|\b(?:we|researchers) (?:expect|anticipate|will)\b|\b(?:screenshot|figure) (?:below|above)\b"
     r"|\bfor more (?:information|details)",
     re.IGNORECASE,
 )
 _SOURCE = re.compile(
     r"\b(?:attribut\w+|behind|work of|(?:run|operated|developed|backed|sponsored|controlled) by"
-    r"|(?:linked|tied|connected) to|ties to|known as|aka|alias\w*|another name|tracked as|motivat\w+"
-    r"|state-sponsored|based in|operates? (?:from|out of|for)|on behalf of|responsib\w+|culprit"
+    r"|(?:linked|tied|connected) to|ties to|known as|aka|alias\w*|another name|tracked as"
+    r"|motivat\w+|state-sponsored|based in|operates? (?:from|out of|for)|on behalf of|responsib\w+|culprit"
     r"|\w+-(?:speaking|based|nexus|linked) (?:\w+ )?(?:group|actor|crew|gang)|operator of"
     r"|is an? (?:[\w-]+,? ){0,4}(?:group|actor|crew|gang|outfit))\b",
     re.IGNORECASE,
@@ -49,8 +49,10 @@ _REFERENCE = re.compile(
     r"(?:^|(?<=, ))(?:(?P<it>[Ii]t(?! (?:is|was|seems|appears|remains) (?:\w+ ){0,2}(?:that|to)\b)"
     r"|[Tt]hey)\b(?P<is>'s)?|(?P<its>[Ii]ts|[Tt]heir)\b)"
     rf"|\b(?:[Tt]he|[Tt]his) (?:(?P<threat_actor>{_ACTOR_WORDS})|(?P<malware>{_MALWARE_WORDS})"
-    r"|(?P<vulnerability>vulnerability|flaw|bug))\b(?! (?:that|which|who|known|tracked|behind|[A-Z]))"
+    r"|(?P<vulnerability>vulnerability|flaw|bug))\b"
+    r"(?! (?:that|which|who|known|tracked|behind|[A-Z]))"
 )
+_LEADS_TO_SUBJECT = re.compile(r"(?:[^,]{2,40}, )?(?:[Tt]he )?")
 _SINGULAR = {"have": " has", "are": " is", "were": " was"}
 _STANDS_FOR = {
     "threat_actor": {"threat_actor"},
@@ -163,19 +165,23 @@ def _resolved(pending: ReportGraph, point: Span, mentions: _Mentions) -> str:
     earlier = fitting(0, point.start)
     if fitting(point.start, end) or not earlier:
         return text
-    name = _antecedent(pending, earlier, point.start) + ("'s" if reference["its"] else "")
+    if not (name := _antecedent(pending, earlier, point.start, is_pronoun=kind is None)):
+        return text
+    name += "'s" if reference["its"] else ""
     rest = text[reference.end() :]
-    if reference["it"] in ("they", "They"):
-        rest = re.sub(r"^ (have|are|were)\b", lambda verb: _SINGULAR[verb[1]], rest)
+    rest = re.sub(r"^ (have|are|were)\b", lambda verb: _SINGULAR[verb[1]], rest)
     return text[: reference.start()] + name + (" is" if reference["is"] else "") + rest
 
 
-def _antecedent(pending: ReportGraph, earlier: Sequence[Node], start: int) -> str:
-    """The first name of the last sentence that opens with one, which is likely its subject."""
+def _antecedent(pending: ReportGraph, earlier: Sequence[Node], start: int, is_pronoun: bool) -> str:
+    """The subject of the last sentence to have a named one. A pronoun looks past no other subject."""
     before = pending.report.text[max(start - 2000, 0) : start]
-    names = spelling_pattern(tuple({node.name for node in earlier[-40:]}))
+    names = spelling_pattern(tuple(sorted({node.name for node in earlier[-40:]})))
     for first, last in reversed(split_sentences(before)):
-        if (found := names.search(before, first, last)) and found.start() - first < OPENING:
+        found = names.search(before, first, last)
+        if found and _LEADS_TO_SUBJECT.fullmatch(before, first, found.start()):
             return found[0]
+        if is_pronoun and not _REFERENCE.match(before[first:last]):
+            return ""
     agents = [node for node in earlier if isinstance(node, Entity) and node.type in AGENT_TYPES]
     return max(agents or earlier, key=lambda node: len(node.evidence)).name

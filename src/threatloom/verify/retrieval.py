@@ -19,8 +19,10 @@ from threatloom.verify.periods import Period, claimed_periods, stated_periods
 REPORTS_BY_SUBJECT, REPORTS_BY_OTHER_NAMES = 5, 2
 SEEDS, RERANKED = 3, 30
 # What each sign adds to the cosine between a claim and a sentence.
-WORDS, NEARBY_WORDS, ON_TOPIC, NAMED, SAME_TRIPLE, SAME_DATE = 0.9, 0.3, 0.15, 0.03, 0.1, 0.08
-ALONG_EDGE = 0.03
+WORDS, NEARBY_WORDS, NEW_WORDS = 0.9, 0.3, 0.5
+ON_TOPIC, NAMED, SAME_TRIPLE, ALONG_EDGE = 0.15, 0.25, 0.1, 0.03
+DATED, SAME_DATE, FRAGMENT = 0.12, 0.08, -0.1
+FEWEST_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,13 @@ class Method:
 
 @dataclass(frozen=True)
 class Query:
+    """A typed claim is `timeless`: it speaks of any time, not of the days before it was `dated`."""
+
     text: str
     names: tuple[Name, ...] = ()
     triples: tuple[Triple, ...] = ()
     dated: date | None = None
+    timeless: bool = True
 
     @cached_property
     def subject(self) -> Name | None:
@@ -50,17 +55,38 @@ class Query:
         return claimed_periods(self.text, self.dated)
 
     @cached_property
+    def undated(self) -> str:
+        """A wrong date must not lead the search to another event of that date."""
+        text = self.text
+        for period in reversed(self.periods):
+            text = text[: period.start] + text[period.end :]
+        return text
+
+    @cached_property
     def predicate(self) -> str:
         """Without its subject's name, which half the sub-graph shares and which drowns the rest."""
         if self.subject is None:
-            return self.text
+            return self.undated
         stand_in = "the group" if self.subject.type == "threat_actor" else "the malware"
-        return spelling_pattern((self.subject.text,)).sub(stand_in, self.text)
+        return spelling_pattern((self.subject.text,)).sub(stand_in, self.undated)
 
     @cached_property
     def words(self) -> frozenset[str]:
         own = terms(self.subject.text) if self.subject else ()
-        return frozenset(terms(self.text)).difference(own)
+        return frozenset(terms(self.undated)).difference(own)
+
+    def concerns(self, document: Document, number: int) -> bool:
+        """Whether a sentence is about one of its subjects, or names its victim or other party."""
+        named = subjects(self.names)
+        others = (name for name in self.names if name.type == "organization")
+        return (
+            not named
+            or any(document.about(name)[number] for name in named)
+            or any(
+                document.spelling(name)[number] and not name.is_in(document.reporters)
+                for name in others
+            )
+        )
 
     def means(self, end: str, stored: str) -> bool:
         """Whether an end of one of its triples is what a stored fact calls `stored`."""
@@ -73,7 +99,6 @@ class Hit:
     document: Document
     number: int
     score: float
-    coverage: float
 
     @property
     def text(self) -> str:
@@ -116,8 +141,8 @@ class Retriever:
     def _hits(self, query: Query, vector: Floats) -> list[Hit]:
         if (graph := self._sub_graph(query)) is None:
             return []
-        coverage = graph.coverage(query.words)
-        scores = graph.vectors @ vector + WORDS * coverage
+        scores = graph.vectors @ vector + WORDS * graph.coverage(query.words)
+        scores += FRAGMENT * np.array([len(words) < FEWEST_WORDS for words in graph.terms])
         if self._method.graph != "none":
             scores += self._by_names(graph, query) + self._by_facts(graph, query)
         if self._method.graph == "paragraph":
@@ -125,20 +150,22 @@ class Retriever:
             scores += self._along_edges(graph, scores)
         if self._method.graph == "entity":
             scores[self._stating(graph, lambda _: True) == 0] = -np.inf
-        best = [n for n in np.argsort(-scores, kind="stable")[:RERANKED] if scores[n] > -np.inf]
-        for n in best:
-            scores[n] += SAME_DATE * _shares_date(query, *graph.places[n])
-        hits: dict[str, Hit] = {}
-        for n in sorted(best, key=lambda n: -scores[n]):
-            hit = Hit(*graph.places[n], float(scores[n]), float(coverage[n]))
-            hits.setdefault(f"{hit.document.info.id} {hit.text}", hit)
-        return list(hits.values())[: self._method.excerpts]
+        hits: dict[tuple[str, str], tuple[Hit, frozenset[str]]] = {}
+        for n in np.argsort(-scores, kind="stable")[:RERANKED]:
+            document, number = graph.places[n]
+            if scores[n] > -np.inf and (
+                self._method.graph == "none" or query.concerns(document, number)
+            ):
+                hit = Hit(document, number, float(scores[n]) + _by_date(query, document, number))
+                hits.setdefault((document.info.id, hit.text), (hit, graph.terms[n]))
+        return _varied(list(hits.values()), query, graph, self._method.excerpts)
 
     def _by_names(self, graph: ParagraphGraph, query: Query) -> Floats:
         scores = np.zeros(len(graph.places), np.float32)
         if subject := query.subject:
             scores += ON_TOPIC * np.concatenate([d.about(subject) for d in graph.documents])
-            scores += NAMED * np.concatenate([d.spelling(subject) for d in graph.documents])
+            spelt = np.concatenate([d.spelling(subject) for d in graph.documents])
+            scores += NAMED / np.sqrt(max(spelt.sum(), 1)) * spelt
         # Words are matched as they are spelt, so another vendor's name must be credited apart.
         for name in query.names:
             if name != subject and name.aliases:
@@ -148,7 +175,7 @@ class Retriever:
         return scores
 
     def _by_facts(self, graph: ParagraphGraph, query: Query) -> Floats:
-        """The sentences that state a fact between the two ends of one of the claim's triples."""
+        """The sentences that state a fact between the ends of one of the claim's triples."""
 
         def matches(fact: StatedFact) -> bool:
             ends = (fact.subject, fact.object)
@@ -170,7 +197,7 @@ class Retriever:
         return np.concatenate(marks)
 
     def _along_edges(self, graph: ParagraphGraph, scores: Floats) -> Floats:
-        """Each kind of edge from one of the best paragraphs lifts the paragraph at its other end."""
+        """Each kind of edge from one of the best paragraphs lifts the one at its other end."""
         lifted = np.zeros((3, len(graph)), np.float32)
         for seed in set(graph.paragraph_of[np.argsort(-scores, kind="stable")[:SEEDS]].tolist()):
             lifted[:, seed] = 1
@@ -187,11 +214,28 @@ def _gained_from_previous(graph: ParagraphGraph, query: Query) -> Floats:
     for word in sorted(query.words):
         holders = graph.holding.get(word, [])
         gained[list({n + 1 for n in holders}.difference(holders))] += graph.weight(word)
-    return gained[:-1] / max(sum(map(graph.weight, sorted(query.words))), 1e-9)
+    return gained[:-1] / graph.weigh(query.words)
 
 
-def _shares_date(query: Query, document: Document, number: int) -> bool:
-    stated = query.periods and stated_periods(
-        document.sentences[number].text, document.info.published
-    )
-    return any(period.meets(other) for period in query.periods for other in stated)
+def _by_date(query: Query, document: Document, number: int) -> float:
+    if not query.periods:
+        return 0
+    stated = stated_periods(document.sentences[number].text, document.info.published)
+    agrees = any(period.meets(other) for period in query.periods for other in stated)
+    return DATED * bool(stated) + SAME_DATE * agrees
+
+
+def _varied(
+    hits: list[tuple[Hit, frozenset[str]]], query: Query, graph: ParagraphGraph, most: int
+) -> list[Hit]:
+    """The best, favouring those with words that the better ones lack: a claim's other half."""
+    chosen: list[Hit] = []
+    missing, total = query.words, graph.weigh(query.words)
+    while hits and len(chosen) < most:
+        gains = [
+            NEW_WORDS * graph.weigh(missing & words) / total * bool(chosen) for _, words in hits
+        ]
+        hit, words = hits.pop(max(range(len(hits)), key=lambda n: hits[n][0].score + gains[n]))
+        chosen.append(hit)
+        missing -= words
+    return chosen

@@ -3,24 +3,28 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 
 from threatloom.catalog import Catalog
 from threatloom.extract.wording import hedge_in
 from threatloom.model.assessment import Claim, Evidence, SourceGrade, Stance, Verdict
 from threatloom.model.merged import independent_sources
+from threatloom.verify.document import Document
 from threatloom.verify.engine import Judgement
 from threatloom.verify.exact import Comparison
+from threatloom.verify.reader import dimension_of
 from threatloom.verify.retrieval import Hit, Query
 
 LEAST = 0.5
 DISPUTED = 0.9
 """Each side of a dispute must be this sure; a weaker one is more often a misreading."""
 MOST_EVIDENCE = 5
+SAME_TIME = timedelta(180)
 STANDING: dict[SourceGrade, int] = {"A": 4, "B": 3, "C": 2, "F": 2, "D": 1, "E": 0}
 """A source graded E is quoted, but decides nothing."""
 _ONE_EVENT = re.compile(
-    r"\b(?:first|earliest|original(?:ly)?|debut|beg[aiu]n|started|ended|emerged|appeared|founded"
-    r"|discovered|disclosed|announce\w+|released|patched|arrested|leaked|shut down|came in|since"
+    r"\b(?:first|earliest|original(?:ly)?|debut|beg[aiu]n|started|opened|ended|emerged|appeared|founded"
+    r"|discovered|disclosed|announce\w+|released|patched|arrested|leaked|shut down|came in"
     r"|catalogued|tracked as|identifier|based in|total\w*|main(?:ly)?|most(?:ly)?|primarily)\b",
     re.IGNORECASE,
 )
@@ -46,9 +50,9 @@ def check(query: Query, hits: Sequence[Hit], judgement: Judgement, catalog: Cata
     mismatch = comparison.mismatch()
     conflict = mismatch.reason if mismatch and mismatch.conflicts else None
     if judgement.stance == "refutes":
-        if comparison.may_refute():
-            return Finding(cited, "refutes", confidence, conflict or judgement.reason)
-        return Finding(cited, "neutral", confidence, mismatch and mismatch.reason)
+        if not _is_lasting(query.text) and _is_of_another_time(query, cited):
+            return Finding(cited, "neutral", confidence, "it differs, but speaks of another time")
+        return Finding(cited, "refutes", confidence, conflict or judgement.reason)
     if mismatch is None:
         hedge = None if hedge_in(query.text) else hedge_in(cited[0].text)
         doubt = hedge and f"the source hedges with “{hedge}”"
@@ -70,9 +74,11 @@ def decide(query: Query, hits: Sequence[Hit], findings: Iterable[Finding]) -> Cl
         winner = max(sides, key=_weight)
     # Each side's best comes first, so that neither is crowded out.
     shown = sides if disputed else sides[:1] or [ranked]
-    evidence = _evidence([side[0] for side in shown if side] + [f for s in shown for f in s[1:]])
+    evidence = _evidence(
+        query, [side[0] for side in shown if side] + [f for s in shown for f in s[1:]]
+    )
     if not evidence:
-        evidence = _evidence([Finding(tuple(hits[:1]), "neutral", 0.0)])
+        evidence = _evidence(query, [Finding(tuple(hits[:1]), "neutral", 0.0)])
     nearest = max((f.confidence for f in pro + contra), default=0.0)
     return Claim(
         text=query.text,
@@ -91,6 +97,19 @@ def combined(claims: Iterable[Claim]) -> Verdict:
     if "refuted" in verdicts:
         return "refuted"
     return "supported" if verdicts == {"supported"} else "unverified"
+
+
+def _is_lasting(claim: str) -> bool:
+    return bool(_ONE_EVENT.search(claim)) or dimension_of(claim) == "source"
+
+
+def _is_of_another_time(query: Query, hits: Sequence[Hit]) -> bool:
+    """Methods change: how last year's campaign went does not refute how this one did."""
+    published = hits[0].document.info.published
+    if published and query.periods:
+        return all(published < period.first for period in query.periods)
+    dated = None if query.timeless else query.dated
+    return bool(published and dated and abs(dated - published) > SAME_TIME)
 
 
 def _strength(side: Sequence[Finding]) -> tuple[bool, float]:
@@ -116,17 +135,26 @@ def _sources(findings: Iterable[Finding]) -> int:
     return len(independent_sources(f.hits[0].document.info for f in findings if f.standing))
 
 
-def _evidence(findings: Iterable[Finding]) -> tuple[Evidence, ...]:
+def _evidence(query: Query, findings: Iterable[Finding]) -> tuple[Evidence, ...]:
     quoted: dict[tuple[str, int], Evidence] = {}
     for finding in findings:
-        for hit in finding.hits:
+        for document, number in (place for hit in finding.hits for place in _quoted(query, hit)):
             quoted.setdefault(
-                (hit.document.info.id, hit.number),
+                (document.info.id, number),
                 Evidence(
-                    **dict(hit.document.citation(hit.number)),
+                    **dict(document.citation(number)),
                     stance=finding.stance,
                     confidence=round(finding.confidence, 3),
                     reason=finding.reason,
                 ),
             )
     return tuple(quoted.values())[:MOST_EVIDENCE]
+
+
+def _quoted(query: Query, hit: Hit) -> list[tuple[Document, int]]:
+    """The judge also read the sentence before, which is quoted first if it holds more of the claim."""
+    before, own = (
+        query.words & hit.document.terms[n] for n in (max(hit.number - 1, 0), hit.number)
+    )
+    first = hit.number - (len(before - own) > len(own))
+    return [(hit.document, number) for number in range(first, hit.number + 1)]

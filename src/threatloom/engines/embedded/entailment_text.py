@@ -28,10 +28,10 @@ def premise(
     changes, heading = [], [topic] if topic else []
     for period in sorted(claimed, key=lambda period: period.last - period.first):
         words = claim[period.start : period.end]
-        agreeing = [other for other in stated if other.meets(period)]
+        agreeing = [other for other in stated if other.confirms(period)]
         agreeing.sort(key=lambda other: other.last - other.first)
         changes += [(other.start, other.end, words) for other in agreeing[:1]]
-        if not stated:
+        if not agreeing and all(other.meets(period) for other in stated):
             heading.append(words)
     numbers = find_quantities(text, [(period.start, period.end) for period in stated])
     for number in find_quantities(claim, [(p.start, p.end) for p in find_periods(claim, dated)]):

@@ -15,6 +15,8 @@ class Settings(BaseSettings):
     db: str = "threatloom.db"
     engine: Literal["embedded", "llm", "hybrid"] = "embedded"
     weights: Path | None = None
+    jobs: PositiveInt | None = None
+    scheduler: str | None = None
 
     # The language model: see docs/llm.md.
     model: str | None = None

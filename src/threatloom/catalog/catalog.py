@@ -60,6 +60,15 @@ class Catalog:
         return Catalog(index)
 
     @property
+    def stamp(self) -> str:
+        """Changes with the catalogue's contents."""
+        return self._index["stamp"]
+
+    def __getstate__(self) -> dict[str, Index]:
+        """Only the index travels to a worker, which builds the rest again."""
+        return {"_index": self._index}
+
+    @property
     def sources(self) -> tuple[SourceInfo, ...]:
         return tuple(SourceInfo(*row) for row in self._index["sources"])
 

@@ -1,17 +1,28 @@
-"""`ingest`, `extract` and `remove`."""
+"""`ingest`, `extract`, `reextract` and `remove`."""
 
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from threatloom.cli import options
 from threatloom.cli.options import Db, Engine, Json, Marking, Published, Publisher, Title
 
+if TYPE_CHECKING:
+    from threatloom.loom import Loom
+    from threatloom.model.outcome import IngestSummary
+
 app = typer.Typer()
 Paths = Annotated[
     list[str],
     typer.Argument(metavar="PATH...", help="Files, folders, URLs, or - for standard input."),
+]
+Jobs = Annotated[
+    int | None,
+    typer.Option("--jobs", "-j", metavar="N", help="The most processes (default: one a core)."),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Extract on this Dask scheduler's workers.")
 ]
 
 
@@ -32,28 +43,47 @@ def ingest(
     publisher: Publisher = None,
     published: Published = None,
     tlp: Marking = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Read reports into the store and merge them with what it knows."""
     from threatloom.cli import terminal
-    from threatloom.cli.views.ingest import print_summary
     from threatloom.loom import Overrides
 
     overrides = Overrides(title=title, publisher=publisher, published=published, tlp=tlp)
-    with options.open_loom(db, engine=engine) as loom, terminal.progress() as progress:
+    loom = options.open_loom(db, engine=engine, jobs=jobs, scheduler=scheduler)
+    with terminal.progress() as progress:
         summary = loom.ingest(
             paths, overrides, replace=replace, replaces=replaces, progress=progress
         )
-    for report in summary.reports:
-        for warning in report.warnings:
-            terminal.warn(f"{report.source}: {warning}")
-    for failure in summary.failures:
-        terminal.warn(f"{failure.source}: {failure.cause}", "error")
-    if as_json:
-        terminal.write_json(summary)
-    elif summary.reports:
-        print_summary(summary, db and loom.store.name)
-    options.finish(len(summary.reports), len(summary.failures))
+    _conclude(loom, summary, db, as_json)
+
+
+@app.command()
+def reextract(
+    reports: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[REPORT]...", help="Ids, paths or titles (default: all)."),
+    ] = None,
+    db: Db = None,
+    engine: Engine = None,
+    imported: Annotated[
+        bool, typer.Option("--imported", help="Count graphs imported from .jsonl among all.")
+    ] = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Extract stored reports again after a model or catalogue update. Decisions hold."""
+    from threatloom.cli import terminal
+
+    loom = options.open_loom(db, engine=engine, jobs=jobs, scheduler=scheduler)
+    with terminal.progress() as progress:
+        summary = loom.reextract(reports or (), imported=imported, progress=progress)
+    if not summary.reports and not summary.failures:
+        terminal.warn("no stored report was extracted here; --imported takes imported graphs too")
+    _conclude(loom, summary, db, as_json)
 
 
 @app.command()
@@ -64,6 +94,8 @@ def extract(
     publisher: Publisher = None,
     published: Published = None,
     tlp: Marking = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
     """Show each report's own graph, without a store."""
@@ -74,9 +106,10 @@ def extract(
 
     overrides = Overrides(title=title, publisher=publisher, published=published, tlp=tlp)
     done = failed = 0
+    loom = options.open_loom(engine=engine, jobs=jobs, scheduler=scheduler)
     # On one terminal, the results are their own sign of progress.
     with terminal.progress(wanted=not sys.stdout.isatty()) as progress:
-        for result in options.open_loom(engine=engine).extract(paths, overrides, progress):
+        for result in loom.extract(paths, overrides, progress):
             if isinstance(result, InputError):
                 terminal.warn(str(result), "error")
                 failed += 1
@@ -85,6 +118,7 @@ def extract(
                 terminal.warn(f"{result.report.source}: {warning}")
             (terminal.write_json if as_json else print_report)(result)
             done += 1
+    _note_kept_back(loom)
     options.finish(done, failed)
 
 
@@ -103,3 +137,28 @@ def remove(
         terminal.write_json(removed)
     else:
         terminal.say(f"Removed {removed.label} ({removed.id}).")
+
+
+def _conclude(loom: "Loom", summary: "IngestSummary", db: str | None, as_json: bool) -> None:
+    from threatloom.cli import terminal
+    from threatloom.cli.views.ingest import print_summary
+
+    _note_kept_back(loom)
+    for report in summary.reports:
+        for warning in report.warnings:
+            terminal.warn(f"{report.source}: {warning}")
+    for failure in summary.failures:
+        terminal.warn(f"{failure.source}: {failure.cause}", "error")
+    if as_json:
+        terminal.write_json(summary)
+    elif summary.reports:
+        print_summary(summary, db and loom.store.name)
+    options.finish(len(summary.reports), len(summary.failures))
+
+
+def _note_kept_back(loom: "Loom") -> None:
+    from threatloom.cli.terminal import count, warn
+
+    if loom.kept_back:
+        reports = count(loom.kept_back, "restricted report")
+        warn(f"{reports} stayed on this machine; --send-tlp allows sending them to the cluster")

@@ -25,7 +25,7 @@ def _flags(
         typer.Option(
             metavar="LEVEL",
             parser=options.parse_marking,
-            help="The strictest marking that may go to a model elsewhere (default: green).",
+            help="The strictest marking that may leave this machine (default: green).",
         ),
     ] = None,
     token_budget: Annotated[

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from threatloom.catalog import SourceInfo
-from threatloom.loom.intake import Intake, Progress
+from threatloom.loom.batches import Progress
+from threatloom.loom.intake import Intake
 from threatloom.model.errors import InputError, ThreatloomError
 from threatloom.model.graph import ReportGraph
 

@@ -37,6 +37,11 @@ def row(db: Connection, report_id: str) -> dict[str, Any] | None:
     return dict(found) if found else None
 
 
+def ids(db: Connection, *, with_imported: bool) -> list[str]:
+    query = select(reports.c.id).order_by(reports.c.id)
+    return list(db.scalars(query if with_imported else query.where(~reports.c.imported)))
+
+
 def from_source(db: Connection, source: str) -> list[str]:
     return sorted(db.scalars(select(reports.c.id).where(reports.c.source == source)))
 

@@ -61,9 +61,9 @@ class EmbeddedEngine:
         discourse = Discourse(report, prose, analyses, indicators, self.catalog, self.calibration)
         return EmbeddedReading(discourse, sightings)
 
-    def embed(self, texts: Sequence[str]) -> Floats:
+    def embed(self, texts: Sequence[str], *, reuse: bool = True) -> Floats:
         """Unit vectors. The sentences of the report just read cost no second pass."""
-        known = self._last_read
+        known = self._last_read if reuse else {}
         missing = [text for text in texts if text not in known]
         fresh = self._network.embed(missing, self._techniques.vectors)
         known = known | dict(zip(missing, fresh, strict=True))

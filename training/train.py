@@ -16,7 +16,7 @@ from training.network import Network
 from training.teacher import teach
 
 BASE = "intfloat/e5-small-v2"
-EPOCHS = 8
+EPOCHS = 10
 TOKENS_PER_BATCH = 768
 ENCODER_RATE, HEAD_RATE = 1.6e-4, 1e-3
 

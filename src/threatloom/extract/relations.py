@@ -11,6 +11,9 @@ from threatloom.model.graph import Entity, Node, Relation
 from threatloom.model.ontology import EntityType
 from threatloom.model.report import Span, in_order
 
+# A sentence's date tells when these happened; it does not date a name or an origin.
+_EVENTS = ("uses", "targets", "exploits", "delivers", "drops", "communicates_with", "mitigated_by")
+
 
 class _Ends:
     """Finds the node that a name means, or makes one from words of the evidence."""
@@ -77,7 +80,9 @@ def ground_relations(draft: Draft, candidates: Sequence[RelationCandidate]) -> l
             "subject": subject.id,
             "object": target.id,
             "hedge": hedge_in(clause) if candidate.relation != "alias_of" else _alias_hedge(clause),
-            "time": time_in(draft.report.quote(sentence)),
+            "time": time_in(draft.report.quote(sentence))
+            if candidate.relation in _EVENTS
+            else None,
         }
         statements[subject.id, relation.relation, target.id].append(
             relation.model_copy(update=grounded)

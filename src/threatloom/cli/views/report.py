@@ -43,7 +43,7 @@ def print_report(graph: ReportGraph, *, with_ids: bool = False) -> None:
     )
     name = {key: defang(node.type, node.name) for key, node in graph.nodes().items()}
     entities, actors = defaultdict(list), defaultdict(list)
-    for entity in graph.entities:
+    for entity in (entity for entity in graph.entities if with_ids or entity.type != "other"):
         details = ", ".join(filter(None, (entity.id if with_ids else "", entity.role)))
         entities[entity.type].append(f"{entity.name} ({details})" if details else entity.name)
     for attachment in graph.attachments:

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from threatloom.catalog import Catalog
+from threatloom.engines.embedded.boundaries import capitalised_part, is_whole_phrase, trim
 from threatloom.engines.embedded.calibration import Calibration, Features, probability, score
-from threatloom.engines.embedded.names import Name, capitalised_part, pool, trim
+from threatloom.engines.embedded.names import Name, pool
 from threatloom.engines.embedded.network import Analysis, Mention
 from threatloom.engines.embedded.references import NOBODY, Antecedents, Sighting
 from threatloom.extract.draft import fold
 from threatloom.model.graph import Indicator
 from threatloom.model.ontology import NodeType
-from threatloom.model.references import is_pronoun
 from threatloom.model.report import Report, Span
 
 
@@ -81,10 +81,13 @@ class Discourse:
         subjects = {pair.subject for pair in pairs}
         aliases = {pair.object for pair in pairs if pair.ranked()[0] == "alias_of"}
         sightings = [
-            Sighting(meant.name, meant.type, self.spans[m].start, n, m in subjects, m in aliases)
+            Sighting(
+                meant.name, meant.type, meant.confidence, self.spans[m].start, n,
+                is_subject=m in subjects, is_alias=m in aliases,
+            )
             for n, m in self.mentions()
             if (meant := self._literal.get(m)) and meant.type != "other"
-        ]
+        ]  # fmt: skip
         antecedents = Antecedents(sightings)
         for number, mention in self.mentions():
             span = self.spans[mention]
@@ -107,6 +110,6 @@ class Discourse:
             elif name:
                 if (sureness := self.sureness(name)) >= self.calibration.thresholds.entity:
                     meanings[mention] = Meaning(name.name, name.type, sureness)
-            elif mention.kind == "phrase" and len(words) > 2 and not is_pronoun(words):
+            elif mention.kind == "phrase" and is_whole_phrase(self.report.text, span):
                 meanings[mention] = Meaning(words, "other", mention.confidence)
         return meanings

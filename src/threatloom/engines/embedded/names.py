@@ -18,36 +18,15 @@ from threatloom.model.ontology import EntityType, Role
 from threatloom.model.report import Span
 
 LISTED_VOTE, UNMISTAKABLE_VOTE, GANG_VOTE = 0.2, 0.6, 1.0
+ASIDE = -3.0
+_ONLY_IN_THE_STORY = ("threat_actor", "malware", "tool", "software")
 _NAME_LABELS = {name: n for n, (kind, name) in enumerate(MENTION_CLASSES) if kind == "name"}
 _ROLE_BEARERS = ("organization", "sector", "location")
-_TRIMMED = re.compile(r"(?:[Tt]he (?=[a-z])|[\W_])*(.*?)(?:['’]s\b|[^\w+#$)])*", re.DOTALL)
-_INITIALS = re.compile(r"(?:\b[A-Z]\.)+[A-Z]$")
-_CAPITALISED = re.compile(r"\S*[A-Z\d](?:.*[A-Z\d])?\S*")
-_PREFIX = re.compile(r"\b[A-Z]{1,2}-\Z")
 _NATIONALITY = re.compile(r"(?:an|ese|ish|ch|ern|[^a]i|ai|ek|ss)s?$")
 _GANG = re.compile(r" (?:\w+ )?(?:gang|group|crew|cartel)\b")
 _DESCRIPTOR = re.compile(r"^apt | (?:group|gang|apt|rat|stealer|ransomware|loader|backdoor)$")
+_COMPASS = re.compile(r"(?i)(?:north|south|east|west)+(?:ern)?|central")
 Group = list[tuple[Span, Mention]]
-
-
-def trim(text: str, start: int, end: int) -> Span:
-    """A mention without the punctuation, possessive or half bracket at its edges."""
-    match = _TRIMMED.fullmatch(text, start, end)
-    start, end = match.span(1) if match else (start, end)
-    words = text[start:end]
-    if words.count("(") != words.count(")"):
-        end = start + len(re.split(r"\s*[()]", words)[0])
-    if text[end : end + 1] == "." and _INITIALS.search(words):
-        end += 1
-    return Span(start=start, end=end)
-
-
-def capitalised_part(text: str, span: Span) -> Span:
-    """A name without lower-case words at its edges, and with the "E-" of "E-Business"."""
-    match = _CAPITALISED.search(text, span.start, span.end)
-    start, end = match.span() if match else (span.start, span.end)
-    prefix = _PREFIX.search(text, max(start - 3, 0), start)
-    return Span(start=prefix.start() if prefix else start, end=end)
 
 
 @dataclass(eq=False)
@@ -94,7 +73,11 @@ def _name(text: str, group: Group, word_counts: Counter[str], catalog: Catalog) 
     if any(_GANG.match(text, span.end) for span, _ in group):
         votes["threat_actor"] += GANG_VOTE * votes["malware"]
     entity_type = max(votes, key=votes.__getitem__)
-    if entity_type == "indicator" or len(name) < 2:
+    if entity_type == "indicator" or len(name) < 2 or _COMPASS.fullmatch(name):
+        return None
+    adversary = max(mention.adversary for mention in own)
+    # Met only in bylines, advice or marketing, these are an author or the vendor's own product.
+    if adversary < ASIDE and entity_type in _ONLY_IN_THE_STORY and not unmistakable:
         return None
     is_name = classes[:, list(_NAME_LABELS.values())].sum(1)
     # A word that is tagged once in twenty uses is an ordinary word.
@@ -110,6 +93,7 @@ def _name(text: str, group: Group, word_counts: Counter[str], catalog: Catalog) 
         "listed": entity_type in listed,
         "lower_case": name.islower() and entity_type != "sector",
         "also_lower_case": name.istitle() and word_counts[name.lower()] > 0,
+        f"adversary:{entity_type}": min(adversary, 1.0) / 4,
         "long": len(name.split()) > 3,
     }
     role = ROLE_LABELS[np.sum([mention.roles for mention in own], 0).argmax()]

@@ -20,8 +20,8 @@ from threatloom.model.ontology import RELATION_TYPES, RelationType
 
 Floats = NDArray[np.float32]
 TOKENS_PER_BATCH = 512
-LEAST_MENTION = 0.25
-LEAST_RELATION = 0.1
+LEAST_MENTION = 0.1
+LEAST_RELATION = 0.02
 MOST_MENTIONS = 40
 _INDICATOR = MENTION_CLASSES.index(("name", "indicator"))
 
@@ -56,6 +56,7 @@ class Mention:
     classes: Floats
     roles: Floats
     takes_part: float
+    adversary: float
 
     @property
     def kind(self) -> Kind:
@@ -118,7 +119,7 @@ class Network:
         for batch in batches([len(own.ids) for own in tokens], TOKENS_PER_BATCH):
             rows = [tokens[n] for n in batch]
             states, per_token, shown, adversary, vectors = self._encode(rows, technique_vectors)
-            heads = _TokenHeads(per_token)
+            heads = _TokenHeads(per_token, adversary)
             placed = [heads.mentions(row, tokens[n], indicators[n]) for row, n in enumerate(batch)]
             for row, n in enumerate(batch):
                 mentions = [mention for mention, _, _ in placed[row]]
@@ -168,7 +169,8 @@ class Network:
 class _TokenHeads:
     """Turns a batch's tags into mentions made of whole words."""
 
-    def __init__(self, per_token: Floats) -> None:
+    def __init__(self, per_token: Floats, adversary: Floats) -> None:
+        self._adversary = adversary
         tags = softmax(per_token[..., :TAGS])
         self._classes = tags[..., 1::2] + tags[..., 2::2]
         self._inside = 1 - tags[..., 0]
@@ -226,4 +228,5 @@ class _TokenHeads:
             classes,
             self._roles[row, first],
             sigmoid(self._takes_part[row, first]),
+            float(self._adversary[row]),
         )

@@ -1,7 +1,8 @@
 """Who takes part in the behaviour that a sentence describes."""
 
+import bisect
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from threatloom.engines.embedded.meanings import Discourse
 from threatloom.extract.draft import fold
@@ -9,36 +10,49 @@ from threatloom.extract.engine import AttachmentQuestion
 
 CENTRAL_CONFIDENCE = 0.7
 RIVAL_PENALTY = 0.5
+OPENING, NEARBY = 12, 6  # sentences
 _DOERS = ("threat_actor", "campaign", "malware")
 
 
 class Parties:
     def __init__(self, discourse: Discourse) -> None:
+        self._starts = [sentence.start for sentence in discourse.sentences]
         self._taking_part: dict[int, dict[str, float]] = defaultdict(dict)
-        counts: dict[str, float] = defaultdict(float)
+        self._mentioned: dict[str, list[int]] = defaultdict(list)
+        named: Counter[str] = Counter()
         for number, mention in discourse.mentions():
             if meaning := discourse.meanings.get(mention):
-                own = self._taking_part[discourse.sentences[number].start]
-                name, referred = fold(meaning.name), mention.kind == "reference"
+                own, name = self._taking_part[number], fold(meaning.name)
+                referred = mention.kind == "reference"
                 sureness = mention.takes_part * (meaning.confidence if referred else 1)
                 own[name] = max(own.get(name, 0.0), sureness)
                 if meaning.type in _DOERS:
-                    counts[name] += meaning.confidence
-        most, total = max(counts.values(), default=0), sum(counts.values())
-        # How far each actor or malware is what the report is about; a round-up is about none.
+                    self._mentioned[name].append(number)
+                    named[name] += not referred
+        most, total = max(named.values(), default=0), named.total()
+        # A report's subject is named at its start and often after; a round-up has none.
         self._prominence = {
-            name: math.sqrt(count / most * min(3 * count / (total + 1), 1))
-            for name, count in counts.items()
+            name: count / most * min(3 * count / (total + 2), 1)
+            for name, count in named.items()
+            if count and self._mentioned[name][0] < OPENING
         }
 
     def judge(self, question: AttachmentQuestion) -> float:
-        name, best = fold(question.node.name), 0.0
-        for sentence in question.evidence:
-            parties = self._taking_part.get(sentence.start, {})
-            if question.central:
-                rival = max((p for n, p in parties.items() if n in self._prominence), default=0)
-                unopposed = CENTRAL_CONFIDENCE * self._prominence.get(name, 0.0)
-                best = max(best, unopposed * (1 - RIVAL_PENALTY * rival))
-            else:
-                best = max(best, parties.get(name, 0.0))
+        name = fold(question.node.name)
+        numbers = [bisect.bisect_right(self._starts, s.start) - 1 for s in question.evidence]
+        if question.central:
+            best = max(self._as_subject(name, number) for number in numbers)
+        else:
+            best = max(self._taking_part[number].get(name, 0.0) for number in numbers)
         return best * math.sqrt(question.technique.confidence)
+
+    def _as_subject(self, name: str, number: int) -> float:
+        """How surely a sentence that does not mention an actor or malware is about it."""
+        parties = self._taking_part[number]
+        rival = max((p for other, p in parties.items() if other in self._mentioned), default=0)
+        own = self._mentioned.get(name, [])
+        earlier = bisect.bisect_right(own, number)
+        in_view = earlier > 0 and number - own[earlier - 1] <= NEARBY
+        prominence = self._prominence.get(name, 0.0)
+        prominence = math.sqrt(prominence) if in_view else prominence**2
+        return CENTRAL_CONFIDENCE * prominence * (1 - RIVAL_PENALTY * rival)

@@ -30,6 +30,7 @@ class Sighting:
 
     name: str
     type: str
+    confidence: float
     start: int
     sentence: int
     is_subject: bool
@@ -87,6 +88,8 @@ class Antecedents:
                     "pronoun_subject": seen.is_subject and pronoun,
                     "alias": seen.name in self._aliases,
                     "first_of_type": own[0].name == seen.name,
+                    "sureness": seen.confidence,
+                    "introduced": math.log1p(self._first[seen.name].sentence),
                     "share": counts[seen.name] / len(own),
                     "mentions": math.log1p(counts[seen.name]),
                 }

@@ -73,16 +73,23 @@ def _phrase(discourse: Discourse, analysis: Analysis, pair: Pair) -> str | None:
 
 def relation_candidates(discourse: Discourse) -> list[RelationCandidate]:
     """Two things get one relation: the surest specific one, with every sentence for it."""
+    stated = [
+        RelationCandidate(
+            s.subject.name, s.relation, s.object.name, s.sentence,
+            phrase=s.phrase, confidence=probability(discourse.calibration.relation, s.features),
+        )
+        for s in statements(discourse)
+    ]  # fmt: skip
+    stated = [c for c in stated if c.confidence >= discourse.calibration.least_relation]
+    # "X (aka Y) uses Z" is one fact, not one for each name.
+    first_names = {(c.object, c.evidence): c.subject for c in stated if c.relation == "alias_of"}
+    said = {(c.subject, c.object, c.evidence) for c in stated}
     by_ends: dict[frozenset[str], list[RelationCandidate]] = defaultdict(list)
-    for stated in statements(discourse):
-        sureness = probability(discourse.calibration.relation, stated.features)
-        if sureness >= discourse.calibration.least_relation:
-            subject, target = stated.subject.name, stated.object.name
-            candidate = RelationCandidate(
-                subject, stated.relation, target, stated.sentence,
-                phrase=stated.phrase, confidence=sureness,
-            )  # fmt: skip
-            by_ends[frozenset(map(fold, (subject, target)))].append(candidate)
+    for candidate in stated:
+        ends = (candidate.subject, candidate.object)
+        renamed = tuple(first_names.get((end, candidate.evidence), end) for end in ends)
+        if renamed == ends or (*renamed, candidate.evidence) not in said:
+            by_ends[frozenset(map(fold, ends))].append(candidate)
     candidates = []
     for rivals in by_ends.values():
         best = max(rivals, key=lambda c: (c.relation not in GENERIC_RELATIONS, c.confidence))

@@ -125,6 +125,37 @@ def test_a_long_report_is_read_whole_in_bounded_overlapping_requests(llm, server
     assert max(len(seen.turns[-1]) for seen in server.seen) < asking.BATCH_CHARACTERS + 500
 
 
+def test_a_short_passage_gets_short_lists_but_a_longer_reply_is_read(llm, server):
+    server.script["entities"] = {
+        "entities": [story.named("Wickfire", "malware")] * 30,
+        "indicators": [],
+    }
+    assert "Wickfire" in [entity.name for entity in llm().graph_of(REPORT).entities]
+    schema = server.seen[0].body["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["entities"]["maxItems"] == 8
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("T1059-001", ["T1059.001"]),
+        ("T1010-001", []),
+        ("T1024 PowerShell", ["T1059.001"]),
+        ("Command and Scripting Interpreter: PowerShell", ["T1059.001"]),
+        ("T1059.001 (Command and Scripting Interpreter)", ["T1059.001"]),
+    ],
+)
+def test_what_a_small_model_writes_is_read_with_care(llm, server, written, meant):
+    server.script |= {
+        "behaviours": {"behaviours": [{"action": story.SCRIPTS, "techniques": [written]}]},
+        "entities": {"entities": [story.named("wick-relay", "malware")], "indicators": []},
+        "judge_techniques": each(lambda question: "certain"),
+    }
+    graph = llm().graph_of(REPORT)
+    assert [technique.id for technique in graph.techniques] == meant
+    assert "wick-relay" not in [entity.name for entity in graph.entities]
+
+
 def test_the_examples_obey_the_ontology_and_quote_their_passages():
     for example in examples():
         for stated in replies.Triples(triples=example["triples"]).triples:

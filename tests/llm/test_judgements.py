@@ -153,3 +153,22 @@ def test_an_answer_keeps_only_sentences_that_cite_what_was_sent(llm, server):
     assert "kestrel" not in server.heard()
     server.script["answer"] = {"sentences": [{"text": "Nobody knows.", "excerpts": [5]}]}
     assert answerer.answer("Who?", [OPEN], []) is None
+
+
+def test_verify_and_ask_run_on_the_model_from_the_command_line(llm, server, run, report, db):
+    llm().ingest(report, Overrides(publisher="Acme"))
+    server.script |= {
+        "key_points": each(lambda q: "method"),
+        "claims": each(lambda q: [q["point"]]),
+        "claim_triples": each(lambda q: []),
+        "judge_claims": each(
+            lambda q: [finding([int(n)]) for n, e in q["excerpts"].items() if "Pol" in e["text"]]
+        ),
+        "answer": {"sentences": [{"text": "Banks in Poland.", "excerpts": [1]}]},
+    }
+    flags = ["--db", db, "--model", "openai:scripted", "--json"]
+    checked = json.loads(run("verify", "--claim", "Amber Moth targeted Poland.", *flags).out)
+    (claim,) = checked["points"][0]["claims"]
+    assert (claim["verdict"], claim["evidence"][0]["quote"]) == ("supported", story.LURE)
+    answer = json.loads(run("ask", "Whom does Amber Moth target?", *flags).out)
+    assert (answer["text"], answer["citations"][0]["quote"]) == ("Banks in Poland. [1]", story.LURE)

@@ -18,6 +18,7 @@ Json = Mapping[str, Any]
 # With its instructions and reply, a batch fits the 4,096 tokens that local servers start with.
 BATCH_CHARACTERS = 7_000
 BATCH_QUESTIONS = 20
+WORDS_PER_ITEM = 4
 
 
 class Question(NamedTuple):
@@ -30,7 +31,10 @@ class Question(NamedTuple):
 def request(task: str, shape: type[R], *turns: Json) -> tuple[Request, type[R]]:
     """`turns` are worked examples, as input and reply, and then the input."""
     instructions = f"{prompt('common')}\n\n{prompt(task)}"
-    return Request(task, instructions, tuple(map(_compact, turns)), _schema(shape)), shape
+    schema = _schema(shape)
+    if "passage" in turns[-1]:
+        schema = _fitted(schema, turns[-1]["passage"])
+    return Request(task, instructions, tuple(map(_compact, turns)), schema), shape
 
 
 def answers(
@@ -73,6 +77,19 @@ def keyed(keys: tuple[str, ...], kind: Any) -> type[Shape]:
 @cache
 def _schema(shape: type[Shape]) -> dict[str, Any]:
     return shape.model_json_schema()
+
+
+def _fitted(schema: dict[str, Any], passage: str) -> dict[str, Any]:
+    """A small model repeats itself until a list is full, so a short passage gets short lists.
+
+    Sizes are powers of two, as providers compile and cache each schema.
+    """
+    most = max(2 ** (len(passage.split()) // WORDS_PER_ITEM).bit_length(), 8)
+    lists = {
+        name: field | {"maxItems": min(field["maxItems"], most)}
+        for name, field in schema["properties"].items()
+    }
+    return schema | {"properties": lists}
 
 
 def _compact(value: object) -> str:

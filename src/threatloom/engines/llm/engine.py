@@ -36,7 +36,7 @@ class LlmEngine:
             return HybridReading(self._embedded.read(report, sentences, indicators), judge)
         prose = [sentence for sentence in sentences if is_prose(report.quote(sentence))]
         proposer = Proposer(self._client, self._catalog, report, prose)
-        return LlmReading(proposer, judge, self._catalog)
+        return LlmReading(proposer, judge, self._catalog, indicators)
 
     def match_triples(
         self, report: Report, triples: Sequence[str], candidates: Sequence[str]

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from threatloom.catalog import Catalog
-from threatloom.catalog.entries import TECHNIQUE_ID
 from threatloom.engines.llm import replies
 from threatloom.engines.llm.asking import request
 from threatloom.engines.llm.client import Client
@@ -18,6 +17,7 @@ WINDOW, OVERLAP, CHUNK = 5_000, 2, 2_000
 CANDIDATES = 5
 KNOWN_NAMES = 30
 RELATION_CONFIDENCE = 0.8
+_TECHNIQUE = re.compile(r"\b(T\d{4})(?:[./-](\d{3}))?\b", re.IGNORECASE)
 
 
 class Proposer:
@@ -82,11 +82,17 @@ class Proposer:
         ]
 
     def _technique(self, written: str) -> str:
-        """An id that is neither found nor named stays as it is, to be rejected with a record."""
-        if cited := TECHNIQUE_ID.search(re.sub(r"(?<=\d)/", ".", written.upper())):
-            return cited[0]
-        named = self._catalog.technique_named(written)
-        return named.id if named else written
+        """Models misremember ids more than names, so a name that ATT&CK has overrules its id.
+
+        What is neither stays as it is, to be rejected with a record.
+        """
+        found = _TECHNIQUE.search(written)
+        cited = ".".join(filter(None, found.groups())).upper() if found else written
+        name = _TECHNIQUE.sub("", written).rpartition(":")[2]
+        known, named = self._catalog.technique(cited), self._catalog.technique_named(name)
+        if not named or (known and (known.name == named.name or known.id[:5] == named.id)):
+            return cited
+        return named.id
 
     def _passages(self, size: int, overlap: int = 0) -> Iterator[str]:
         held: list[str] = []

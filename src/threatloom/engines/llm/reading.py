@@ -14,8 +14,13 @@ from threatloom.model.report import Span, in_order
 class LlmReading:
     thresholds = Thresholds(entity=ACCEPTED, indicator=0.3, technique=ACCEPTED, attachment=ACCEPTED)
 
-    def __init__(self, proposer: Proposer, judge: Judge, catalog: Catalog) -> None:
+    def __init__(
+        self, proposer: Proposer, judge: Judge, catalog: Catalog, indicators: Sequence[Indicator]
+    ) -> None:
         self._proposer, self._judge, self._catalog = proposer, judge, catalog
+        self._in_indicator = {
+            n for i in indicators for s in i.evidence for n in range(s.start, s.end)
+        }
 
     def propose(self) -> Proposals:
         entities, indicators = self._proposer.nodes()
@@ -27,7 +32,10 @@ class LlmReading:
         )
 
     def judge_entities(self, entities: Sequence[Entity]) -> list[float]:
-        return self._judge.entities(entities)
+        """A piece of an address is no name, whatever a small model says."""
+        free = [e for e in entities if any(s.start not in self._in_indicator for s in e.evidence)]
+        judged = dict(zip(free, self._judge.entities(free), strict=True))
+        return [judged.get(entity, 0) for entity in entities]
 
     def judge_indicators(self, indicators: Sequence[Indicator]) -> list[float]:
         return self._judge.indicators(indicators)

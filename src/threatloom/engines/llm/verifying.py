@@ -88,7 +88,7 @@ class LlmClaimJudge:
             )
             for case in cases
         ]
-        tlp = strictest(part.tlp for case in cases for part in (case, *case.excerpts))
+        tlp = strictest(strictest((case.tlp, e.tlp)) for case in cases for e in case.excerpts)
         found = answers(
             self._client, "judge_claims", questions, replies.Findings, tlp, most=LISTS_PER_BATCH
         )

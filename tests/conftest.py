@@ -17,7 +17,7 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 def _no_user_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("THREATLOOM_CATALOG_DIR", str(tmp_path / "updates"))
     monkeypatch.setenv("THREATLOOM_AUDIT_MODELS", str(tmp_path))
-    for name in ("DB", "ENGINE", "MODEL"):
+    for name in ("DB", "ENGINE", "JOBS", "MODEL", "SCHEDULER"):
         monkeypatch.delenv(f"THREATLOOM_{name}", raising=False)
 
 

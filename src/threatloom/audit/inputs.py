@@ -1,7 +1,6 @@
 """Reads gold labels and systems' outputs, telling the formats apart by their fields."""
 
 import csv
-import io
 import json
 import re
 from collections import defaultdict
@@ -16,10 +15,10 @@ from threatloom.audit.corpus import Cluster, Corpus, Document, Item, Triple, doc
 from threatloom.audit.vocabulary import entity_type
 from threatloom.model.errors import InputError
 from threatloom.model.graph import ReportGraph
-from threatloom.read import decode, limits
+from threatloom.read import decode, limits, tables
+from threatloom.read.tables import Row
 
 Json = dict[str, Any]
-Row = Mapping[str, str]
 
 _COLUMN_NAMES = {
     "sub": "subject", "head": "subject", "rel": "relation", "predicate": "relation",
@@ -33,7 +32,9 @@ def read_corpus(path: Path, *, gold: bool = False) -> Corpus:
     """A file, or a folder of them. CTIKG's CSV holds both sides, hence `gold`."""
     files = [path]
     if path.is_dir():
-        files = [f for f in sorted(path.glob("[!.]*")) if f.suffix in (".json", ".jsonl", ".csv")]
+        files = [
+            f for f in sorted(path.glob("[!.]*")) if f.suffix.lower() in (".json", ".jsonl", ".csv")
+        ]
     documents: list[Document] = []
     clusters: list[Cluster] = []
     for file in files:
@@ -74,17 +75,7 @@ def read_text(path: Path) -> str:
 
 
 def read_rows(text: str) -> list[Row]:
-    """Spreadsheets save with commas, semicolons or tabs, and people capitalise headings."""
-    text = text.lstrip()
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    rows = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-    header = ["_".join(cell.lower().split()) for cell in rows[0]] if rows else []
-    header = [_COLUMN_NAMES.get(name, name) for name in header]
-    filled = [[cell.strip() for cell in row] for row in rows[1:] if "".join(row).strip()]
-    for row in filled:
-        if any(row[len(header) :]):
-            raise ValueError(f"the row '{delimiter.join(row)[:60]}' has more cells than headings")
-    return [dict(zip(header, row + [""] * len(header), strict=False)) for row in filled]
+    return tables.read_rows(text, _COLUMN_NAMES)
 
 
 @contextmanager

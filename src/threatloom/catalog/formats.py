@@ -1,7 +1,5 @@
 """Parsers for the files that MITRE, CISA and MISP publish."""
 
-import csv
-import io
 import json
 import re
 from collections import defaultdict
@@ -17,6 +15,7 @@ from threatloom.catalog.entries import (
     TechniqueInfo,
 )
 from threatloom.model.ontology import EntityType
+from threatloom.read.tables import read_rows
 
 Json = dict[str, Any]
 
@@ -57,10 +56,15 @@ _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 def parse(text: str) -> Part:
     """Raises ValueError for a file of no known kind."""
-    if text.startswith(("CWE-ID,", '"CWE-ID",')):
-        rows = csv.DictReader(io.StringIO(text, newline=""))
-        return Part("CWE", "", titles={f"CWE-{int(row['CWE-ID'])}": row["Name"] for row in rows})
-    document: Json = json.loads(text) if text.lstrip().startswith("{") else {}
+    is_json = text.lstrip().startswith("{")
+    if not is_json and re.search("(?i)cwe.id", text[:500]):
+        rows = read_rows(text)
+        if not all(row.get("cwe_id", "").isdecimal() and "name" in row for row in rows):
+            raise ValueError(
+                "a CWE list has its headings first, with Name and a number under CWE-ID"
+            )
+        return Part("CWE", "", titles={f"CWE-{int(row['cwe_id'])}": row["name"] for row in rows})
+    document: Json = json.loads(text) if is_json else {}
     match document:
         case {"vulnerabilities": list(flaws), "catalogVersion": str(version)}:
             titles = {flaw["cveID"]: flaw["vulnerabilityName"].strip() for flaw in flaws}

@@ -20,6 +20,8 @@ from threatloom.catalog.entries import Part, SourceInfo
 from threatloom.catalog.formats import parse
 from threatloom.catalog.index import UPDATE_SUFFIX, updates_folder, write_atomically
 from threatloom.model.errors import InputError, ThreatloomError
+from threatloom.read import decode
+from threatloom.read.limits import Unreadable
 
 LARGEST_BYTES = 300_000_000
 TIMEOUT_SECONDS = 60
@@ -65,14 +67,14 @@ def reset(folder: Path | None = None) -> int:
 def _read(source: str) -> Part:
     location = OFFICIAL_SOURCES.get(source, source)
     try:
-        part = parse(_unpack(_fetch(location)).decode("utf-8-sig"))
+        part = parse(decode(_unpack(_fetch(location))))
         # Checked field by field now, so that no later command meets a broken update.
         adapter = TypeAdapter(Part)
         part = adapter.validate_json(adapter.dump_json(part, warnings=False))
     except (OSError, HTTPException, EOFError, zlib.error, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(source, f"cannot be read: {cause}") from error
-    except (ValueError, csv.Error) as error:
+    except (Unreadable, ValueError, csv.Error) as error:
         raise InputError(source, f"is no catalogue: {str(error).splitlines()[0]}") from error
     except (LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(source, "is no catalogue: an entry lacks its usual fields") from error

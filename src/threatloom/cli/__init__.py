@@ -1,5 +1,7 @@
 """The command line. A module adds its commands through a Typer `app`, and imports lazily."""
 
+import io
+import os
 import sys
 
 import typer
@@ -54,9 +56,14 @@ def _root(
 
 
 def main(args: list[str] | None = None) -> None:
+    if args is None and sys.getfilesystemencoding() == "ascii":
+        # Names and arguments are UTF-8 even where the locale denies it, as under cron.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(args, prog_name="threatloom")
-    except ThreatloomError as error:
+    except (ThreatloomError, OSError) as error:
         from threatloom.cli.terminal import warn
 
         warn(str(error), "error")

@@ -25,6 +25,7 @@ IGNORE_FILE = ".threatloomignore"
 # Hidden files, Word's lock files, and what a Mac adds to an archive.
 _ALWAYS_IGNORED = (".*", "~$*", "__MACOSX")
 _URL = re.compile(r"https?://", re.I)
+_NOT_LINES = re.compile(r"\s*+(?:\[|\{[ \r]*+\n)")
 
 
 def expand(paths: Iterable[str | os.PathLike[str]]) -> Iterator[str]:
@@ -77,6 +78,9 @@ def read_graphs(source: str, data: bytes | None = None) -> Iterator[ReportGraph 
         return
     if not text.strip():
         yield InputError(source, "an empty file")
+    if _NOT_LINES.match(text):
+        yield InputError(source, "a JSON array or indented JSON; write one graph on each line")
+        return
     for number, line in enumerate(text.split("\n"), start=1):
         try:
             if line.strip():

@@ -72,6 +72,7 @@ def infos(
 
 def find(db: Connection, reference: str, scope: Scope = EVERYTHING) -> str:
     """The id of the one report with this id, source, title, file name or start of an id."""
+    reference = reference.encode(errors="replace").decode()  # as a source is, when it is read
     tests = [
         reports.c.id == reference,
         reports.c.source == reference,

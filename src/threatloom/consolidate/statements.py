@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from itertools import product
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ MEANINGS: dict[Signal, tuple[float, str, Verdict]] = {
 _SURE_ALIAS = 0.9
 _NOT_A_NAME = re.compile(r"(?i)CVE-|[GS]\d{4}$|(?:the|an?|it|in|this|APT|RAT)$")
 _OVERLAP_REACH = 80
+_LEAD_REACH = 400
 
 Names = dict[EntityType, str]
 """What one spelling in the text stands for: "Black Basta" may be both a gang and its malware."""
@@ -99,46 +100,75 @@ class _Reader:
     def _cued(self, line: str) -> Iterator[Found]:
         """ "X, also known as Y and Z", "Microsoft tracks X as Y"."""
         for cue in phrasing.CUE.finditer(line):
-            items, _ = self._list(line, cue.end())
-            lead = line[: cue.start()]
+            items, end = self._list(line, cue.end())
+            lead, listed = line[: cue.start()][-_LEAD_REACH:], line[cue.start() : end]
             another = bool(cue["short"] or cue["other"] or phrasing.IS_ANOTHER.search(cue[0]))
-            if not items or "respectively" in line or phrasing.NEGATION.search(lead[-12:]):
+            is_denied = phrasing.NEGATION.search(lead[-12:]) or phrasing.IS_MISTAKEN.search(cue[0])
+            if not items or "respectively" in line or is_denied:
                 continue
-            signal: Signal = (
-                "overlap" if phrasing.IS_HEDGED.search(lead[-30:] + cue[0]) else "stated"
-            )
-            head = self._head(lead, cue, another)
-            is_bracketed = lead.count("(") > lead.count(")")
-            if head and not is_bracketed and phrasing.IN_A_SERIES.search(lead[: lead.rfind(head)]):
-                items = items[:1]
+            is_hedged = phrasing.IS_HEDGED.search(lead[-30:] + cue[0])
+            signal: Signal = "overlap" if is_hedged else "stated"
+            first = next((item for item in items if isinstance(item, dict)), None)
+            is_credited = bool(phrasing.BY_VENDOR.search(listed))
+            head = self._head(lead, cue, another, is_credited)
+            if not head or (first and first.keys().isdisjoint(self._slot(head))):
+                bare = self._only(lead, first.keys() if first else CODE_NAMED)
+                head = self._head(bare, cue, another, is_credited) or head
             if head:
+                before, _, gap = lead.rpartition(head)
+                if lead.count("(") <= lead.count(")") and phrasing.IN_A_SERIES.search(before):
+                    items = items[:1]
+                # "A subgroup of X, also known as Y" may be giving either of them the name.
+                if gap.endswith(", ") and phrasing.OFFSHOOT_OF.search(before):
+                    signal = "overlap"
                 yield from ((self._item(head), item, signal) for item in items)
                 continue
-            first = next((item for item in items if isinstance(item, dict)), None)
-            refers_back = cue["object"] or phrasing.REFERS_BACK.match(lead)
-            if first and another and refers_back:
-                yield from ((first, item, signal) for item in items)
+            opens = another and phrasing.OPENS_SENTENCE.fullmatch(lead)
+            subject = phrasing.LATE_SUBJECT.match(line, end) if opens else None
+            if subject and subject["name"]:
+                yield from ((self._slot(subject["name"]), item, signal) for item in items)
+                continue
+            refers_back = cue["object"] or subject or phrasing.REFERS_BACK.match(lead)
+            implied: Signal = signal if another or is_hedged else "implied"
+            # A plain "and" proves nothing: "ties between the actor known as X and Y".
+            is_one_list = another or is_credited or " or " in listed
+            if first and is_one_list and (refers_back or opens or phrasing.UNNAMED.search(lead)):
+                yield from ((first, item, implied) for item in items)
             is_own_name = not another and re.search(r"(?i)\bwe\b", lead)
-            if refers_back and lead and not is_own_name and (meant := self._meant(lead, first)):
-                yield meant, items[0], signal if another or signal == "overlap" else "implied"
+            if refers_back and not is_own_name and (meant := self._meant(lead, first)):
+                yield meant, items[0], implied
 
-    def _head(self, lead: str, cue: re.Match[str], another: bool) -> str | None:
+    def _head(self, lead: str, cue: re.Match[str], another: bool, is_credited: bool) -> str | None:
         """The slot of the name that the cue gives other names for."""
         if cue["object"]:
             return next(iter(re.findall(phrasing.ENTITY, cue["object"])), None)
-        head = phrasing.ACTIVE_HEAD if cue["active"] else phrasing.PASSIVE_HEAD
-        match = head.search(lead) or (phrasing.SUBJECT.match(lead) if another else None)
+        is_coining = phrasing.IS_COINING.search(cue[0])
+        by_vendor = phrasing.ACTIVE_HEAD.search(lead) if cue["active"] or is_coining else None
+        match = by_vendor if cue["active"] else phrasing.PASSIVE_HEAD.search(lead) or by_vendor
+        if another and not match:
+            match = phrasing.SUBJECT.search(lead)
         if not match or another:
             return match and match["name"]
         # Without an "also", the cue may name something else: "a PlugX loader called Y".
         is_set_off = bool(match["gap"].strip())
-        is_coining = phrasing.IS_COINING.search(cue[0])
+        is_bare = match.end("name") == match.start("gap")
+        is_new = is_coining and not (is_bare and (is_credited or match is by_vendor))
         is_part = phrasing.PART_OF.search(lead[: match.start()])
-        return match["name"] if is_set_off and not is_coining and not is_part else None
+        return match["name"] if is_set_off and not is_new and not is_part else None
+
+    def _only(self, lead: str, types: Set[EntityType]) -> str:
+        """With names of other types as mere words: "X, a China-based group", "X Android trojan"."""
+        return re.sub(
+            phrasing.ENTITY,
+            lambda slot: slot[0] if types & self._slot(slot[0]).keys() else "X",
+            lead,
+        )
 
     def _meant(self, lead: str, alias: Names | None) -> Names | None:
         """What "the group" stands for, if the sentence before names just one of its type."""
         if not alias or phrasing.RESEMBLANCE.search(self._before):
+            return None
+        if any(k in alias and new.search(self._before) for k, new in phrasing.INTRODUCES.items()):
             return None
         slots = re.findall(phrasing.ENTITY, re.sub(r"\([^()]*\)", "", self._before + lead))
         named = [self._item(slot) for slot in dict.fromkeys(slots)]
@@ -167,12 +197,18 @@ class _Reader:
                             "implied" if len(items) == 1 or kind == "threat_actor" else "overlap",
                         )
         for match in phrasing.SLASH.finditer(line):
-            for kind, (a, b) in _typed(self._slot(match["name"]), self._slot(match["other"])):
-                if kind in ("threat_actor", "malware"):
+            first, *others = map(self._slot, re.findall(phrasing.ENTITY, match[0]))
+            for kind, (a, b) in (typed for other in others for typed in _typed(first, other)):
+                # A longer run of programs is more often a list of families.
+                if kind == "threat_actor" or (kind == "malware" and len(others) == 1):
                     yield {kind: a}, {kind: b}, "implied"
 
     def _absorbed(self, line: str) -> Iterator[Found]:
-        """ "UNC1 and UNC2, which were merged into APT3"."""
+        """ "UNC1 and UNC2, which were merged into APT3", "X and Y are the same group"."""
+        for match in phrasing.EQUATED.finditer(line):
+            if not phrasing.NEGATION.search(said := line[: match.end()]):
+                signal: Signal = "overlap" if phrasing.IS_HEDGED.search(said) else "stated"
+                yield self._slot(match["name"]), self._slot(match["other"]), signal
         for match in phrasing.ABSORBED.finditer(line):
             new = self._slot(match["new"] or match["into"])
             if "threat_actor" in new and not phrasing.NEGATION.search(line[: match.end()]):

@@ -19,9 +19,10 @@ def _words(neutral: str, **kinds: str) -> Descriptors:
 _PROGRAM = _words(
     """malware family trojan backdoor implant payload variant strain virus worm bot botnet rootkit
     spyware webshell shell tool toolkit utility framework agent software sample binary banker
-    banking remote access administration c2 beacon exe dll ps1 py raas""",
+    banking remote access administration c2 beacon exe dll ps1 py raas maas phaas phishing rmm
+    android linux macos windows javascript""",
     ransomware="ransomware ransom encryptor",
-    stealer="stealer infostealer info information keylogger",
+    stealer="stealer stealing infostealer info information keylogger",
     rat="rat",
     loader="loader downloader dropper",
     crypter="crypter packer",
@@ -32,7 +33,8 @@ _PROGRAM = _words(
 TRAILING: Mapping[EntityType, Descriptors] = {
     "threat_actor": _words(
         """group gang team crew apt actor threat operator operation hacker hacking collective cartel
-        syndicate affiliate cluster activity ransomware raas extortion cybercrime espionage"""
+        syndicate affiliate cluster activity ransomware ransom raas extortion cybercrime espionage
+        cyber cybercriminal cyberespionage hacktivist"""
     ),
     "campaign": _words("campaign operation attack activity incident"),
     "malware": _PROGRAM,
@@ -51,7 +53,9 @@ TRAILING: Mapping[EntityType, Descriptors] = {
     ),
     "organization": _words(
         """inc incorporated ltd limited llc llp corp corporation co company gmbh ag sa srl spa plc
-        bv nv oy ab kk pte pty pvt jsc pjsc ooo group holding technologies"""
+        bv nv oy ab kk pte pty pvt jsc pjsc ooo group holding technologies international""",
+        airline="airlines airways",
+        carrier="communications",
     ),
     "sector": _words(
         """sector industry industries vertical organization entity entities company companies firm

@@ -188,3 +188,14 @@ def test_a_rejected_pair_leaves_the_queue_and_stays_apart(loom):
     assert (clusters(loom), loom.doubts()) == ([["Heron"], ["Moth"]], [])
     with pytest.raises(ThreatloomError, match="no entity"):
         loom.split("Moth")
+
+
+def test_the_queue_leads_with_actors_and_programs_not_with_initials(loom):
+    loom.add(graph("Quay Freight Lines sued.", organization="Quay Freight Lines"))
+    loom.add(graph("QFL sued.", organization="QFL"))
+    loom.add(graph("Lanternjam or Lanternjaw.", malware=["Lanternjam", "Lanternjaw"]))
+    for name in ("Moth", "Heron"):
+        loom.add(doing(name, RARE))
+    types = [doubt.sides[0].type for doubt in loom.doubts()]
+    assert types == ["threat_actor", "malware", "organization"]
+    assert loom.doubts(1) == loom.doubts()[:1]

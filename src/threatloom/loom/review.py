@@ -23,18 +23,17 @@ class Doubt(NamedTuple):
 
 class Review(Corrections):
     def doubts(self, limit: int | None = 20) -> list[Doubt]:
-        """Pairs that may be one thing, the likeliest first, for `merge` or `keep_apart`."""
+        """Pairs that may be one thing, the most pressing first, for `merge` or `keep_apart`."""
         with self.store.read() as db:
             pairs = queue.waiting(db)[:limit]
-            graph = view.around(db, (name for pair in pairs for name in pair), neighbours=False)
+            names = [name for pair in pairs for name in pair]
+            graph, of = view.around(db, names, neighbours=False), Clusters(db, names).of
         nodes, best = graph.nodes(), dict[frozenset[str], Link]()
         for link in sorted(graph.links, key=lambda link: (-link.score, link.id)):
             if link.status == "doubtful":
                 best.setdefault(frozenset(link.nodes), link)
-        doubts = [
-            Doubt(link, (nodes[link.nodes[0]], nodes[link.nodes[1]])) for link in best.values()
-        ]
-        return doubts[:limit]
+        asked = (best.get(frozenset(of[name].id for name in pair)) for pair in pairs)
+        return [Doubt(link, (nodes[link.nodes[0]], nodes[link.nodes[1]])) for link in asked if link]
 
     def doubt(self, link_id: str) -> Link:
         """The waiting pair whose link has this id, or this start of one."""

@@ -1,12 +1,16 @@
 """The doubtful pairs that wait for an analyst."""
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, case, select
 
 from threatloom.store.schema import links, mentions, names
 
+# An analyst's time goes to attackers and their programs first. Matching initials score 1 by
+# chance, so within a type they come last.
+_URGENCY = {"threat_actor": 0, "malware": 1, "tool": 1, "campaign": 2, "vulnerability": 2}
+
 
 def waiting(db: Connection) -> list[tuple[str, str]]:
-    """The name ids of the best link between each two clusters, the likeliest first."""
+    """The name ids of the best link between each two clusters, the most pressing first."""
     a, b = names.alias(), names.alias()
     mentioned = select(names).join(mentions, mentions.c.name_id == names.c.id)
     query = (
@@ -15,7 +19,8 @@ def waiting(db: Connection) -> list[tuple[str, str]]:
         .join(b, b.c.id == links.c.b)
         .where(links.c.status == "doubtful", a.c.cluster != b.c.cluster)
         .where(*(mentioned.where(names.c.cluster == end.c.cluster).exists() for end in (a, b)))
-        .order_by(links.c.score.desc(), links.c.a, links.c.b)
+        .order_by(case(_URGENCY, value=a.c.type, else_=len(_URGENCY)))
+        .order_by(links.c.signal == "acronym", links.c.score.desc(), links.c.a, links.c.b)
     )
     best: dict[frozenset[str], tuple[str, str]] = {}
     for first, second, *clusters in db.execute(query):

@@ -76,7 +76,7 @@ def restore_fact(loom: Store, report: str, body: Restoration) -> Decision:
 
 @router.get("/queue")
 def read_queue(loom: Store, limit: Limit = 20) -> list[WaitingPair]:
-    """Pairs that may be one thing, the likeliest first, with both sides' evidence."""
+    """Pairs that may be one thing, actors and malware first, with both sides' evidence."""
     return [WaitingPair(link=link, sides=sides) for link, sides in loom.doubts(limit)]
 
 

@@ -133,3 +133,9 @@ def bomb():
 def test_unreadable_files_name_their_cause(make, cause):
     with pytest.raises(InputError, match=cause):
         read_bytes(make(), "a.pdf")
+
+
+def test_a_scanned_page_among_others_is_reported(run, tmp_path):
+    page = [(72, 700, "The group sent a loader to the clerks of the port.")]
+    (path := tmp_path / "a.pdf").write_bytes(pdf(page, [picture], page))
+    assert "only pictures were not read (2)" in run("extract", path).err

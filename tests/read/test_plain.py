@@ -200,3 +200,9 @@ def test_bad_input_names_the_file_and_the_cause(data, name, cause):
 )
 def test_looks_english(text, expected):
     assert looks_english(text) is expected
+
+
+def test_a_byline_is_no_heading():
+    report = read(f"# Tides\n\nPublisher: Acme\n\nPublished: 4 June 2025\n\n{CLEAN}", "a.md")
+    assert [block.kind for block in report.blocks[:3]] == ["heading", "paragraph", "paragraph"]
+    assert (report.publisher, str(report.published)) == ("Acme", "2025-06-04")

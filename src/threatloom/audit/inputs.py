@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from threatloom.audit.corpus import Cluster, Corpus, Document, Item, Triple, document_id, from_graph
 from threatloom.audit.vocabulary import entity_type
-from threatloom.model.errors import InputError
+from threatloom.model.errors import InputError, first_fault
 from threatloom.model.graph import ReportGraph
 from threatloom.read import decode, limits, tables
 from threatloom.read.tables import Row
@@ -86,10 +86,7 @@ def explaining(path: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(str(path), str(error.strerror).lower()) from error
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(
-            str(path), f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"
-        ) from error
+        raise InputError(str(path), first_fault(error)) from error
     except KeyError as error:
         raise InputError(str(path), f"a record lacks the field {error}") from error
     except (limits.Unreadable, ValueError, csv.Error) as error:

@@ -4,8 +4,8 @@ from datetime import date
 from typing import IO
 
 from threatloom.export.job import Job
-from threatloom.export.wording import flat, marking
-from threatloom.model.report import strictest
+from threatloom.export.wording import flat
+from threatloom.model.report import marking, strictest
 
 # Names, paths and registry keys describe an intrusion, but innocent machines have them too.
 DETECTABLE = ("ipv4", "ipv6", "domain", "url", "email", "md5", "sha1", "sha256", "sha512")

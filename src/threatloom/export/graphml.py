@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 from threatloom.export import properties, wording
 from threatloom.export.job import Job
 from threatloom.export.streaming import Json
-from threatloom.model.report import strictest
+from threatloom.model.report import marking, strictest
 
 _KEYS = {
     "graph": {"marking": "string"},
@@ -28,7 +28,7 @@ def _lines(job: Job) -> Iterator[str]:
             yield f'<key id="{owner}_{key}" for="{owner}" attr.name="{key}" attr.type="{kind}"/>'
     yield '<graph edgedefault="directed">'
     tlp = strictest(report.tlp for report in job.reports.values())
-    yield _data("graph", {"marking": wording.marking(tlp)})
+    yield _data("graph", {"marking": marking(tlp)})
     for node in job.nodes():
         evidence = properties.SEPARATOR.join(wording.citations(node.members, job.reports))
         data = _data("node", properties.of_node(node) | {"label": node.name, "evidence": evidence})

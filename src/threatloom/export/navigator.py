@@ -12,7 +12,7 @@ from threatloom.export import wording
 from threatloom.export.job import Job
 from threatloom.export.streaming import Json
 from threatloom.model.merged import MergedNode
-from threatloom.model.report import Tlp, strictest
+from threatloom.model.report import Tlp, marking, strictest
 
 QUOTED_REPORTS = 5
 _BUILT_IN_ATTACK = "18"
@@ -40,7 +40,7 @@ def write(job: Job, out: IO[bytes]) -> None:
     highest = max((cell["score"] for cell in shown.values()), default=1)
     for parent in {technique[:5] for technique in shown if "." in technique}:
         shown.setdefault(parent, {"techniqueID": parent})["showSubtechniques"] = True
-    tlp = wording.marking(strictest(markings[domain]))
+    tlp = marking(strictest(markings[domain]))
     layer = {
         "name": f"{tlp} {job.title}".strip(),
         "domain": f"{domain}-attack",
@@ -65,7 +65,7 @@ def _cell(node: MergedNode, hedges: set[str | None], job: Job) -> Json:
             reports=len({member.report for member in node.members}),
             confidence=round(node.confidence, 2),
             hedge=hedge,
-            marking=wording.marking(node.tlp),
+            marking=marking(node.tlp),
             first_reported=node.first_reported,
             last_reported=node.last_reported,
         ),

@@ -12,7 +12,7 @@ from threatloom.export.streaming import Json
 from threatloom.model.decision import ATTACHED
 from threatloom.model.merged import MergedFact, Support
 from threatloom.model.ontology import INDICATOR_TYPES
-from threatloom.model.report import Tlp, strictest
+from threatloom.model.report import Tlp, marking, strictest
 
 COLUMNS = (
     "kind type name relation object_type object hedge time as_written catalog_id confidence "
@@ -40,7 +40,7 @@ def _rows(job: Job) -> Iterator[Json]:
         return {
             "confidence": round(support.confidence, 3),
             "sources": fact.sources,
-            "tlp": wording.marking(strictest([fact.tlp, *markings])),
+            "tlp": marking(strictest([fact.tlp, *markings])),
             "report": wording.title(report),
             "publisher": report.publisher,
             "published": report.published,

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 from urllib.parse import quote as percent_encode
 
 from threatloom.model.merged import Assertion, ReportInfo, Support
-from threatloom.model.report import Tlp
+from threatloom.model.report import marking
 
 # Line breaks, and all that XML forbids or a terminal obeys.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ufffe\uffff]+")
@@ -18,10 +18,6 @@ _STRAY_PERCENT = re.compile("%(?![0-9A-Fa-f]{2})")
 
 def flat(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
-
-
-def marking(tlp: Tlp | None) -> str:
-    return f"TLP:{tlp.upper()}" if tlp else ""
 
 
 def address(report: ReportInfo) -> str | None:

@@ -11,7 +11,7 @@ from threatloom.export import FORMATS, Filters, Graph, Job, write
 from threatloom.export.saving import whole_file, whole_stream
 from threatloom.export.wording import title
 from threatloom.loom.lookup import Lookup
-from threatloom.model.errors import ThreatloomError
+from threatloom.model.errors import ThreatloomError, first_fault
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.stream import Stream
 
@@ -75,5 +75,4 @@ def _checked(format: str, filters: dict[str, Any]) -> Filters:
     try:
         return Filters(**given)
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise ThreatloomError(f"{fault['loc'][0]}: {fault['msg']}") from error
+        raise ThreatloomError(first_fault(error)) from error

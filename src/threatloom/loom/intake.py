@@ -1,6 +1,6 @@
 """Getting one report in or out of the store."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import date
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -13,7 +13,7 @@ from threatloom.model.errors import InputError
 from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import ReportInfo
 from threatloom.model.outcome import Ingested
-from threatloom.model.report import Frozen, Report, Tlp, strictest
+from threatloom.model.report import Frozen, Report, Tlp, marking, strictest
 from threatloom.store import copies, decisions, reports, search, vectors
 from threatloom.validate import validate
 
@@ -50,7 +50,8 @@ class Intake(Lookup):
         """The validated graph of a report, or an imported graph validated."""
         if isinstance(item, ReportGraph):
             return validate(item, self.catalog, imported=True)
-        return validate(self.draft_of(item), self.embedded.catalog)
+        graph = validate(self.draft_of(item), self.embedded.catalog)
+        return graph.model_copy(update={"warnings": (*graph.warnings, *_unread(item))})
 
     def draft_of(self, report: Report) -> ReportGraph:
         return extract(report, self.extractor, self.embedded.catalog)
@@ -69,9 +70,9 @@ class Intake(Lookup):
             if report.id not in replacing and reports.row(db, report.id):
                 return None
             earlier = (row["tlp"] for old in replacing if (row := reports.row(db, old)))
-            marking = overrides.tlp or strictest((report.tlp, *earlier))
+            tlp = overrides.tlp or strictest((report.tlp, *earlier))
         # A revision inherits its marking, which must be known before any of it is sent anywhere.
-        return Overrides(tlp=marking).applied(item)
+        return Overrides(tlp=tlp).applied(item)
 
     def add(
         self,
@@ -91,10 +92,6 @@ class Intake(Lookup):
             made = self.extraction_of(awaiting)
         graph, embedded = made or (None, None)
         warnings = list(graph.warnings if graph else ())
-        if strictest((found.tlp, report.tlp)) != report.tlp:
-            warnings.append(
-                f"its text is marked TLP:{str(found.tlp).upper()}, which was overridden"
-            )
         with self.open(create=True).write() as db:
             row = reports.row(db, report.id)
             if row and report.id not in replacing:
@@ -122,6 +119,10 @@ class Intake(Lookup):
             else:
                 raise InputError(report.source, "it was removed meanwhile; ingest it again")
             info = reports.infos(db, [report.id])[report.id]
+        if overrides.tlp and info.tlp != overrides.tlp:
+            warnings.append(f"it stays {marking(info.tlp)}; only --replace lowers a stored marking")
+        elif strictest((found.tlp, info.tlp)) != info.tlp:
+            warnings.append(f"its text is marked {marking(found.tlp)}, which was overridden")
         fields = ("entities", "iocs", "techniques", "attachments", "relations")
         counts = {field: len(getattr(graph, field)) for field in fields} if graph else {}
         return Ingested.model_validate(
@@ -193,6 +194,11 @@ class Intake(Lookup):
         if fields["tlp"] != row["tlp"]:
             self.consolidator.weave(db, report.id)
         return any(fields[field] != row[field] for field in fields)
+
+
+def _unread(report: Report) -> Iterator[str]:
+    if pages := ", ".join(map(str, report.scanned_pages)):
+        yield f"pages with only pictures were not read ({pages}); run OCR if they hold text"
 
 
 def _describe(db: Connection, report: Report, fields: dict[str, Any], pinned: set[str]) -> None:

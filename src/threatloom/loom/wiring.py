@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from threatloom.catalog import Catalog
 from threatloom.consolidate import Consolidator, MergeJudge
-from threatloom.model.errors import ThreatloomError
+from threatloom.model.errors import ThreatloomError, first_fault
 from threatloom.read.sentences import split_sentences
 from threatloom.settings import Settings
 from threatloom.store import Store
@@ -32,8 +32,7 @@ class Wiring:
                 **{key: value for key, value in given.items() if value is not None}
             )
         except ValidationError as error:
-            fault = error.errors()[0]
-            raise ThreatloomError(f"setting {fault['loc'][0]}: {fault['msg']}") from error
+            raise ThreatloomError(f"setting {first_fault(error)}") from error
         self._store: Store | None = None
         self._opening = threading.Lock()
         self._llm: Client | None = None

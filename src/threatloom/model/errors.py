@@ -1,5 +1,10 @@
 """The failures that users are told about, as opposed to bugs."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 
 class ThreatloomError(Exception):
     """Its message is a whole explanation, fit to print without a traceback."""
@@ -31,3 +36,9 @@ class EngineError(ThreatloomError):
 
 class EngineStopped(EngineError):
     """The engine can do no more, as when its budget is spent, so a batch ends."""
+
+
+def first_fault(error: "ValidationError", whole: str = "") -> str:
+    """Which field was wrong, and how. `whole` stands for the field where there is none."""
+    fault = error.errors()[0]
+    return ": ".join(filter(None, (".".join(map(str, fault["loc"])) or whole, fault["msg"])))

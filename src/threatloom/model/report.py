@@ -16,6 +16,10 @@ def strictest(markings: Iterable[Tlp | None]) -> Tlp | None:
     return max((m for m in markings if m), key=TLP_LEVELS.index, default=None)
 
 
+def marking(tlp: Tlp | None) -> str:
+    return f"TLP:{tlp.upper()}" if tlp else ""
+
+
 def text_id(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
@@ -55,6 +59,7 @@ class Report(Frozen):
     published: date | None = None
     tlp: Tlp | None = None
     blocks: tuple[Block, ...] = ()
+    scanned_pages: tuple[int, ...] = ()
 
     @model_validator(mode="before")
     @classmethod

@@ -28,6 +28,7 @@ class Document:
     published: date | None = None
     tlp: Tlp | None = None
     margins: list[str] = field(default_factory=list)
+    scanned_pages: tuple[int, ...] = ()
 
 
 def table_row(cells: Iterable[str]) -> str:

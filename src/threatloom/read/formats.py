@@ -93,4 +93,5 @@ def _report(document: Document, source: str) -> Report:
         published=metadata.find_published(document),
         tlp=strictest([document.tlp, find_marking(text, margins)]),
         blocks=tuple(blocks),
+        scanned_pages=document.scanned_pages,
     )

@@ -38,6 +38,7 @@ _PUBLISHER = re.compile(
     r" +([^|]{2,60})",
     re.I,
 )
+_HEAD_FIELD = re.compile(r"(?:published|posted|updated|date|authors?|source|TLP) ?: *\S", re.I)
 _COPYRIGHT = re.compile(
     r"(?:©|Copyright(?: ©| \(c\))?) ?(?:[\d –-]{4,11},? )?((?:(?!All )[A-Z][\w&-]*,? ?){1,5})"
 )
@@ -62,6 +63,11 @@ def find_date(text: str) -> date | None:
         except ValueError:
             continue
     return None
+
+
+def is_byline(line: str) -> bool:
+    """A field of the report's head, such as "Publisher: Acme", which is short but no heading."""
+    return bool(_PUBLISHER.match(line) or _HEAD_FIELD.match(line))
 
 
 def is_title(text: str | None) -> bool:

@@ -41,11 +41,12 @@ def read_pdf(data: bytes) -> Document:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("an encrypted PDF; save a copy without its password") from error
         raise Unreadable("a corrupt or truncated PDF") from error
-    if 2 * sum(page.is_scan for page in pages) > len(pages):
+    scanned = tuple(number for number, page in enumerate(pages, start=1) if page.is_scan)
+    if 2 * len(scanned) > len(pages):
         raise Unreadable("a scanned PDF, with pictures in place of text; run OCR on it first")
     document = lay_out(pages)
     document.title = title if is_title(title) else document.title
-    document.author = author
+    document.author, document.scanned_pages = author, scanned
     return document
 
 

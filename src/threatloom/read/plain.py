@@ -11,7 +11,7 @@ from threatloom.read import limits, markdown, shapes
 from threatloom.read.characters import clean
 from threatloom.read.document import Document, Part, gather_listings, item, listing, table_row
 from threatloom.read.limits import refuse_above
-from threatloom.read.metadata import PRINTED_ADDRESS, find_date
+from threatloom.read.metadata import PRINTED_ADDRESS, find_date, is_byline
 from threatloom.read.wrapping import Joiner, continues
 
 _FRONT_MATTER = re.compile(r"---\n((?:(?:[\w-]+:|[ -] ).*\n){1,60})---\n")
@@ -71,7 +71,8 @@ def _parts(runs: list[_Run], joiner: Joiner, unmark: Callable[[str], str]) -> It
             yield listing("table", (table_row(row).replace("\\|", "|") for row in rows))
         else:
             text = joiner.join(run.lines)
-            stands_out = shapes.is_heading(text) and _opens_section(runs, index)
+            is_title = shapes.is_heading(text) and not is_byline(text)
+            stands_out = is_title and _opens_section(runs, index)
             part = item(run.kind, text)
             kind = "heading" if stands_out and part.kind == "paragraph" else part.kind
             yield Part(kind, unmark(part.text))

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from threatloom.model.errors import InputError
+from threatloom.model.errors import InputError, first_fault
 from threatloom.model.graph import ReportGraph
 from threatloom.model.report import Report
 from threatloom.read import limits
@@ -86,9 +86,7 @@ def read_graphs(source: str, data: bytes | None = None) -> Iterator[ReportGraph 
             if line.strip():
                 yield ReportGraph.model_validate_json(line)
         except ValidationError as error:
-            fault = error.errors()[0]
-            field = ".".join(map(str, fault["loc"])) or "not a report graph"
-            yield InputError(source, f"line {number}: {field}: {fault['msg']}")
+            yield InputError(source, f"line {number}: {first_fault(error, 'not a report graph')}")
 
 
 def _load(source: str, limit: int) -> bytes:

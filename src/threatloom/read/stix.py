@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from threatloom.model.errors import first_fault
 from threatloom.model.report import Tlp, strictest
 from threatloom.read import limits
 from threatloom.read.characters import one_line
@@ -80,8 +81,7 @@ def _objects(text: str) -> list[_Object]:
         items = items if isinstance(items, list) else []
         return [_Object.model_validate(i) for i in items if isinstance(i, dict) and "type" in i]
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise Unreadable(f"invalid STIX: {fault['loc'][0]}: {fault['msg']}") from error
+        raise Unreadable(f"invalid STIX: {first_fault(error)}") from error
     except ValueError as error:
         raise Unreadable(f"invalid JSON: {error}") from error
     except RecursionError as error:

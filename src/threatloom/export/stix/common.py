@@ -4,9 +4,8 @@ from datetime import date
 from typing import Any
 
 from threatloom.export.streaming import Json, given, stable_uuid
-from threatloom.export.wording import marking
 from threatloom.model.merged import MergedFact
-from threatloom.model.report import Tlp
+from threatloom.model.report import Tlp, marking
 
 # Admiralty's "probably true", "possibly true" and "doubtful". OpenCTI reads none as "confirmed".
 STATED, HEDGED, DOUBTFUL = 70, 50, 30

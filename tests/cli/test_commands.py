@@ -92,3 +92,51 @@ def test_the_review_queue(run, stored):
     assert run("review", "correct", "night.txt", "Heron", "type=weather").status == 2
     assert run("review", "reject", "night.txt", "Heron").status == 0
     assert "knows nothing" in run("show", "Heron").out
+
+
+def test_ordinary_slips_in_naming_things(run, stored, tmp_path):
+    found = graph("Grey Gull struck.", threat_actor="Grey Gull", source="in/gull.txt")
+    stored.write_text(found.model_dump_json(), "utf-8")
+    run("ingest", stored)
+    assert run("show", "Grey", "Gull").out == run("show", "Grey Gull").out
+    assert "Did you mean Grey Gull?" in run("show", "gray gull").out
+    assert "did you mean Grey Gull?" in run("export", "--entity", "Gray Gull").err
+    assert run("review", "reject", "night.txt", "hxxp://wick[.]example[.]net/a").status == 0
+    assert run("remove", "./in/gull.txt").status == 0
+
+
+def test_a_suggestion_names_nothing_from_a_hidden_report(run, stored):
+    run("ingest", stored, "--tlp", "red")
+    assert "Heron" in run("show", "Herron").out
+    assert "Heron" not in run("show", "Herron", "--max-tlp", "amber").out
+
+
+def test_a_marking_that_is_not_lowered_says_so(run, stored):
+    run("ingest", stored, "--tlp", "red")
+    assert "stays TLP:RED" in run("ingest", stored, "--tlp", "clear").err
+    run("ingest", stored, "--tlp", "clear", "--replace")
+    assert "CLEAR" in run("reports").out
+
+
+def test_an_export_takes_its_format_from_its_name(run, stored, tmp_path):
+    run("export", "-o", tmp_path / "out.stix.json")
+    assert json.loads((tmp_path / "out.stix.json").read_bytes())["type"] == "bundle"
+
+
+def test_facts_are_added_and_restored(run, stored):
+    assert run("review", "add", "night.txt", "uses", "Moth", "Lanternjam").status == 0
+    assert "--quote" in run("review", "add", "night.txt", "technique", "T1105").err
+    assert run("review", "add", "night.txt", "technique", "T1105", "--quote", "used").status == 0
+    assert run("review", "add", "night.txt", "weather", "fog").status == 2
+    run("review", "reject", "night.txt", "Lanternjam")
+    listed = run("review", "rejected", "night.txt").out
+    assert "Moth uses Lanternjam" in listed
+    [number] = [line.split()[0] for line in listed.splitlines() if "malware Lanternjam" in line]
+    assert run("review", "restore", "night.txt", number).status == 0
+    assert "Uses\n" in (shown := run("show", "Moth").out) and "  Lanternjam  " in shown
+
+
+@pytest.mark.parametrize("command", ["reports", "review", "reports night.txt"])
+def test_tables_keep_to_the_width_that_is_set(run, stored, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert max(map(len, run(*command.split()).out.splitlines())) <= 80

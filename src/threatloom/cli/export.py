@@ -12,12 +12,17 @@ from threatloom.model.errors import ThreatloomError
 
 app = typer.Typer()
 
-_FORMATS = "json, stix, misp, navigator, csv, blocklist, graphml or neo4j."
+_FORMATS = (
+    "json, stix, misp, navigator, csv, blocklist, graphml or neo4j (default: by the output's "
+    "name, or json)."
+)
 
 
 @app.command()
 def export(
-    format: Annotated[str, typer.Option("--format", "-f", metavar="F", help=_FORMATS)] = "json",
+    format: Annotated[
+        str | None, typer.Option("--format", "-f", metavar="F", help=_FORMATS)
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")
     ] = None,
@@ -54,8 +59,10 @@ def export(
 ) -> None:
     """Write the merged graph for other tools."""
     from threatloom.cli.terminal import warn
+    from threatloom.export.formats import format_of
 
-    format, path = format.lower(), None if output == Path("-") else output
+    path = None if output == Path("-") else output
+    format = format.lower() if format else format_of(path.name if path else "")
     if format == "neo4j" and not path and sys.stdout.isatty():
         raise ThreatloomError("the neo4j format is a zip archive; name a file with -o")
     with options.open_loom(db) as loom:

@@ -34,6 +34,10 @@ def show(
     with options.open_loom(db) as loom:
         scope = loom.scope(max_tlp=max_tlp)
         found = loom.show_each(texts, scope)
+        # `show Cozy Bear`, without its quotation marks.
+        if len(names) > 1 and not all(found.values()) and not any(map(loom.is_indicator, found)):
+            whole = " ".join(names)
+            found = {whole: profiles} if (profiles := loom.show(whole, scope)) else found
         if as_json:
             terminal.write_json([{"query": query, "profiles": found[query]} for query in found])
         elif len(found) > 1 and any(map(loom.is_indicator, found)):
@@ -43,10 +47,8 @@ def show(
                 for profile in profiles:
                     print_profile(profile, limit)
                 if not profiles:
-                    near = ", ".join(
-                        node.name for node in loom.nodes(scope, containing=query, limit=5)
-                    )
-                    hint = f" Names that contain it: {near}." if near else ""
+                    near = " or ".join(loom.suggest(query, scope))
+                    hint = f" Did you mean {near}?" if near else ""
                     terminal.say(terminal.quoted(f"The store knows nothing called {query}.{hint}"))
 
 

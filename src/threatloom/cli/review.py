@@ -121,6 +121,57 @@ def correct(
 
 
 @app.command()
+def add(
+    report: Report,
+    kind: Annotated[
+        str, typer.Argument(metavar="TYPE", help="Such as malware, domain, technique or uses.")
+    ],
+    names: Annotated[
+        list[str],
+        typer.Argument(metavar="NAME...", help="One name, or a relation's subject and object."),
+    ],
+    quote: Annotated[
+        str | None,
+        typer.Option(metavar="TEXT", help="Words of the sentence that states it, if need be."),
+    ] = None,
+    db: Db = None,
+    note: Note = None,
+    as_json: Json = False,
+) -> None:
+    """Add a fact that extraction missed."""
+    with options.open_loom(db) as loom:
+        _tell(loom.add_fact(report, loom.worded_fact(report, kind, names, quote), note), as_json)
+
+
+@app.command()
+def rejected(report: Report, db: Db = None, as_json: Json = False) -> None:
+    """List what rules and analysts took out of a report, and why."""
+    from threatloom.cli import terminal
+    from threatloom.cli.views.review import print_rejected
+
+    with options.open_loom(db) as loom:
+        graph = loom.report_graph(report)
+    if as_json:
+        terminal.write_json(graph.rejected)
+    else:
+        print_rejected(graph)
+
+
+@app.command()
+def restore(
+    report: Report,
+    number: Annotated[int, typer.Argument(help="As `review rejected REPORT` shows it.")],
+    db: Db = None,
+    note: Note = None,
+    as_json: Json = False,
+) -> None:
+    """Bring back a rejected fact."""
+    with options.open_loom(db) as loom:
+        decision = loom.restore(report, number, note)
+    _tell(decision, as_json, "Decision" if decision.action == "restore" else "Undid decision")
+
+
+@app.command()
 def undo(
     decision: Annotated[
         int | None, typer.Argument(help="Its number; by default the latest.")

@@ -1,5 +1,6 @@
 """Writing to the terminal. What comes from a report is shown as text, and never as a live link."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -38,7 +39,8 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def console(*, stderr: bool = False) -> Console:
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
+    has_width = (sys.stderr if stderr else sys.stdout).isatty() or "COLUMNS" in os.environ
+    width = None if has_width else _PIPED_WIDTH
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
 
 

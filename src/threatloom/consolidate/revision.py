@@ -8,6 +8,7 @@ from threatloom.model.graph import (
     Attachment,
     Entity,
     Indicator,
+    Node,
     Record,
     Relation,
     ReportGraph,
@@ -190,3 +191,9 @@ def recorded_fact(record: Record) -> AnyFact | None:
         )
     except ValueError:
         return None
+
+
+def nodes_ever(graph: ReportGraph) -> dict[str, Node]:
+    """With those that were rejected, which a rejected edge may need."""
+    lost = map(recorded_fact, graph.rejected)
+    return {node.id: node for node in lost if isinstance(node, Node)} | graph.nodes()

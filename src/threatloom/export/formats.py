@@ -33,3 +33,9 @@ FORMATS = {
     ),
     "neo4j": Format("neo4j", ".zip", "application/zip", "Files for neo4j-admin import"),
 }
+
+
+def format_of(file_name: str) -> str:
+    """The format whose suffix a file has, or else json."""
+    fitting = [name for name, known in FORMATS.items() if file_name.lower().endswith(known.suffix)]
+    return max(fitting, key=lambda name: len(FORMATS[name].suffix), default="json")

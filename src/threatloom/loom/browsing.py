@@ -5,7 +5,7 @@ from pathlib import PurePath
 from threatloom import read
 from threatloom.loom.checking import one_report
 from threatloom.loom.intake import Intake, Overrides
-from threatloom.model.errors import InputError, NotFoundError
+from threatloom.model.errors import InputError
 from threatloom.model.merged import Link, MergedNode, Profile
 from threatloom.model.outcome import Failure, IngestSummary
 from threatloom.model.report import Report
@@ -37,9 +37,8 @@ class Browsing(Intake):
 
     def profiles(self, name: str, scope: Scope = EVERYTHING) -> list[Profile]:
         """Like `show`, but a name that the store does not know is an error."""
-        if found := self.show(name, scope):
-            return found
-        raise NotFoundError(f"the store knows nothing called {name}")
+        with self.store.read() as db:
+            return self._profiles(db, self._require(db, name, scope), scope)
 
     def named(self, name: str, scope: Scope = EVERYTHING) -> list[MergedNode]:
         """The nodes that `show` would profile, without their edges."""

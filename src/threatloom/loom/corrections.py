@@ -1,7 +1,7 @@
 """Analysts' decisions on one report's facts. A fact is named by its `fact_id` in that report."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,9 +11,10 @@ from sqlalchemy import Connection
 from threatloom.consolidate import revision
 from threatloom.extract.indicators import locate_indicators, parse_indicator
 from threatloom.loom.lookup import Lookup
+from threatloom.loom.naming import named_fact, worded_fact
 from threatloom.model.decision import AnyFact, Decision, FactAction, Snapshot, edge_parts, fact_id
 from threatloom.model.defang import defang
-from threatloom.model.errors import NotFoundError, ThreatloomError
+from threatloom.model.errors import NotFoundError, ThreatloomError, first_fault
 from threatloom.model.graph import (
     Attachment,
     Entity,
@@ -72,8 +73,7 @@ class Corrections(Lookup):
                     before.fact.model_dump(exclude=derived) | dict(fields)
                 )
             except ValidationError as error:
-                fault = error.errors()[0]
-                raise ThreatloomError(f"{fault['loc'][0]}: {fault['msg']}") from error
+                raise ThreatloomError(first_fault(error)) from error
             return before, self._checked(graph, after)
 
         return self._change("correct", report, note, change)
@@ -81,6 +81,12 @@ class Corrections(Lookup):
     def add_fact(self, report: str, fact: AnyFact, note: str | None = None) -> Decision:
         """Add a missed fact. A node's id may be "", and its evidence left to be looked for."""
         return self._change("add", report, note, lambda graph: (None, self._checked(graph, fact)))
+
+    def worded_fact(
+        self, report: str, kind: str, names: Sequence[str], quote: str | None = None
+    ) -> AnyFact:
+        """For `add_fact`: a node by its type and name, or an edge by its relation and two ends."""
+        return worded_fact(self.report_graph(report), kind, names, quote)
 
     def restore(self, report: str, record: int, note: str | None = None) -> Decision:
         """Bring back what `report_graph(report).rejected[record]` rejected.
@@ -144,9 +150,7 @@ class Corrections(Lookup):
         """An analyst's fact must be well formed and have a span, like an imported one."""
         nodes: dict[str, AnyFact] = {}
         if isinstance(fact, Relation | Attachment):
-            # An edge may need a node that was rejected with it.
-            recorded = filter(None, map(revision.recorded_fact, graph.rejected))
-            known = {fact_id(node): node for node in recorded} | graph.nodes()
+            known = revision.nodes_ever(graph)
             nodes = {end: known[end] for end in edge_parts(fact)[::2] if end in known}
         else:
             if isinstance(fact, Indicator) and (parsed := parse_indicator(fact.value)):
@@ -172,14 +176,7 @@ def _mentions(node: Node, text: str) -> tuple[Span, ...]:
 
 
 def _take(graph: ReportGraph, wanted: str) -> Snapshot:
-    """By `fact_id` or, for a node, by name."""
-    facts = revision.every_fact(graph)
-    found = [fact for fact in facts if fact_id(fact) == wanted][:1] or [
-        node for node in graph.nodes().values() if node.name.casefold() == wanted.casefold()
-    ]
-    if len(found) != 1:
-        raise NotFoundError(f"the report has {'more than one' if found else 'no'} fact {wanted}")
-    return revision.snapshot(graph, found[0])
+    return revision.snapshot(graph, named_fact(graph, wanted))
 
 
 def _describe(snapshot: Snapshot) -> str:

@@ -60,8 +60,7 @@ class Lookup(Wiring):
     def show(self, name: str, scope: Scope = EVERYTHING) -> list[Profile]:
         """A profile of each node of this name: none, one, or a gang and its ransomware."""
         with self.store.read() as db:
-            graphs = {node: view.around(db, [node], scope) for node in self._find(db, name, scope)}
-        return [Profile(node=graph.nodes()[node], graph=graph) for node, graph in graphs.items()]
+            return self._profiles(db, self._find(db, name, scope), scope)
 
     def show_each(
         self, texts: Iterable[str], scope: Scope = EVERYTHING
@@ -91,6 +90,11 @@ class Lookup(Wiring):
         with self.store.read() as db:
             return census.summaries(db, scope, types=types, containing=containing, limit=limit)
 
+    def suggest(self, name: str, scope: Scope = EVERYTHING) -> list[str]:
+        """Stored names that a mistyped or partial one may have meant."""
+        with self.store.read() as db:
+            return census.names_like(db, name, scope)
+
     def counts(self, scope: Scope = EVERYTHING) -> dict[str, int]:
         with self.store.read() as db:
             return census.counts(db, scope)
@@ -104,6 +108,10 @@ class Lookup(Wiring):
                 a for n in named if n in clusters for a in (clusters[n].name, *clusters[n].aliases)
             }
             return search.search(db, text, scope, aliases=aliases, limit=limit)
+
+    def _profiles(self, db: Connection, ids: Iterable[str], scope: Scope) -> list[Profile]:
+        graphs = {node: view.around(db, [node], scope) for node in ids}
+        return [Profile(node=graph.nodes()[node], graph=graph) for node, graph in graphs.items()]
 
     def _revised(self, db: Connection, report_id: str) -> tuple[ReportGraph, dict[str, FactAction]]:
         return revise(reports.extracted_graph(db, report_id), decisions.on_report(db, report_id))
@@ -131,4 +139,6 @@ class Lookup(Wiring):
     def _require(self, db: Connection, text: str, scope: Scope) -> list[str]:
         if found := self._find(db, text, scope):
             return found
-        raise NotFoundError(f"the store knows nothing called {text}")
+        near = " or ".join(census.names_like(db, text, scope))
+        hint = f"; did you mean {near}?" if near else ""
+        raise NotFoundError(f"the store knows nothing called {text}{hint}")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 
+from rapidfuzz import fuzz, process
 from sqlalchemy import Connection, func, select
 
 from threatloom.model.merged import NodeSummary
@@ -50,6 +51,17 @@ def summaries(
         for node, label in labels.items()
     ]
     return sorted(nodes, key=lambda node: (-node.reports, node.name, node.id))[:limit]
+
+
+def names_like(db: Connection, text: str, scope: Scope = EVERYTHING, limit: int = 3) -> list[str]:
+    """Entities' names that are spelt nearly so, or that contain it."""
+    query = select(mentions.c.name).distinct().where(mentions.c.mergeable)
+    stored = sorted(db.scalars(scope.restrict(query, mentions.c.report_id)))
+    near = process.extract(
+        text, stored, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=80, limit=limit
+    )
+    longer = sorted((name for name in stored if text.casefold() in name.casefold()), key=len)
+    return list(dict.fromkeys((*(name for name, *_ in near), *longer)))[:limit]
 
 
 def counts(db: Connection, scope: Scope = EVERYTHING) -> dict[str, int]:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from pathlib import PurePath
 from typing import Any
 
 from sqlalchemy import Connection, func, select
@@ -76,6 +77,7 @@ def find(db: Connection, reference: str, scope: Scope = EVERYTHING) -> str:
     tests = [
         reports.c.id == reference,
         reports.c.source == reference,
+        reports.c.source == str(PurePath(reference)),
         func.lower(reports.c.title) == func.lower(reference),
         func.replace(reports.c.source, "\\", "/").endswith(f"/{reference}", autoescape=True),
     ]

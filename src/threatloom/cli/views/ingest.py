@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from threatloom.cli.terminal import Cell, count, say, styled, table
 from threatloom.cli.views.report import byline
+from threatloom.model.merged import ReportInfo
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.outcome import IngestSummary
 
@@ -19,6 +20,11 @@ _STATUSES = {
 }
 
 
+def _caption(report: ReportInfo) -> Cell:
+    by = byline(report)
+    return styled(report.label).append("\n" if by else "").append(styled(by, "dim"))
+
+
 def print_summary(summary: IngestSummary, db: str | None) -> None:
     statuses = Counter(report.status for report in summary.reports)
     parts = [f"{count(n, 'report')} {_STATUSES[status]}" for status, n in statuses.items()]
@@ -26,10 +32,9 @@ def print_summary(summary: IngestSummary, db: str | None) -> None:
     say(styled(", ".join(parts) + ".", "bold"))
     if 0 < len(new := [report for report in summary.reports if report.counts]) <= _LISTED:
         rows: Iterable[tuple[Cell, ...]] = (
-            (r.report.label, styled(byline(r.report), "dim"), *(str(r.counts[c]) for c in _COUNTED))
-            for r in new
+            (_caption(r.report), *(str(r.counts[c]) for c in _COUNTED)) for r in new
         )
-        table(rows, "", "", "entities", "indicators", "techniques", "relations")
+        table(rows, "", "entities", "indicators", "techniques", "relations")
     entities, indicators = (
         sum(summary.totals.get(kind, 0) for kind in kinds)
         for kinds in (ENTITY_TYPES, INDICATOR_TYPES)

@@ -9,16 +9,20 @@ from threatloom.cli.views.report import byline, hedged, section
 from threatloom.extract.indicators import parse_indicator
 from threatloom.model.defang import defang
 from threatloom.model.merged import Link, MergedEdge, Profile, ReportInfo, Support
+from threatloom.model.report import marking
+from threatloom.read.shapes import is_finished
 
 _QUOTE_WIDTH = 220
 Reports = Mapping[str, ReportInfo]
 
 
 def excerpt(support: Support, reports: Reports | None = None) -> Cell:
-    """The first quote, and who wrote it."""
+    """The first sentence, and who wrote it."""
     if not support.evidence:
         return ""
-    words = textwrap.shorten(quoted(support.evidence[0].text), _QUOTE_WIDTH, placeholder=" …")
+    # A heading names a thing without saying anything of it.
+    quote = max(support.evidence, key=lambda quote: is_finished(quote.text))
+    words = textwrap.shorten(quoted(quote.text), _QUOTE_WIDTH, placeholder=" …")
     return styled(
         f'"{words}" {reports[support.report].author if reports else support.source}', "dim"
     )
@@ -36,7 +40,7 @@ def print_profile(profile: Profile, limit: int) -> None:
         node.type,
         node.catalog_id,
         node.title,
-        node.tlp and f"TLP:{node.tlp.upper()}",
+        marking(node.tlp),
         f"id {node.id}",
     )
     say(styled(node.label, "bold underline"), styled("  " + ", ".join(filter(None, facts)), "dim"))
@@ -57,9 +61,8 @@ def print_profile(profile: Profile, limit: int) -> None:
     section("Related, not merged", _link_rows(graph.links, reports), limit)
 
     groups: dict[str, list[MergedEdge]] = defaultdict(list)
-    for edge in sorted(
-        (*graph.relations, *graph.attachments), key=lambda e: (-e.sources, -e.confidence)
-    ):
+    edges = sorted((*graph.relations, *graph.attachments), key=MergedEdge.rank)
+    for edge in sorted(edges, key=lambda edge: nodes[edge.object].type == "other"):
         words = edge.relation.replace("_", " ")
         if edge.relation != "alias_of":
             groups[words.capitalize() if edge.subject == node.id else f"What {words} it"].append(
@@ -73,7 +76,7 @@ def print_profile(profile: Profile, limit: int) -> None:
                     edge.hedge,
                 ),
                 count(edge.sources, "source"),
-                excerpt(edge.support[0], reports),
+                excerpt(min(edge.support, key=lambda said: bool(said.hedge)), reports),
             )
             for edge in edges
         ]

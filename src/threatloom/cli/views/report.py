@@ -9,12 +9,12 @@ from threatloom.model.decision import fact_id
 from threatloom.model.defang import defang
 from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import Passage, ReportInfo
-from threatloom.model.report import Report
+from threatloom.model.report import Report, marking
 from threatloom.store.search import terms
 
 
 def byline(report: Report | ReportInfo) -> str:
-    parts = (report.publisher, report.published, report.tlp and f"TLP:{report.tlp.upper()}")
+    parts = (report.publisher, report.published, marking(report.tlp))
     return ", ".join(str(part) for part in parts if part)
 
 
@@ -72,7 +72,8 @@ def print_report(graph: ReportGraph, *, with_ids: bool = False) -> None:
         ],
     )
     if rejected := sum(record.action == "reject" for record in graph.rejected):
-        say(styled(f"{count(rejected, 'candidate')} rejected; --json says why.", "dim"))
+        why = f"`threatloom review rejected {report.id[:8]}`" if with_ids else "--json"
+        say(styled(f"{count(rejected, 'candidate')} rejected; {why} says why.", "dim"))
     say()
 
 

@@ -1,10 +1,13 @@
-"""The merge queue."""
+"""The merge queue, and what was rejected from a report."""
 
 from collections.abc import Sequence
 
-from threatloom.cli.terminal import say, styled, table
+from threatloom.cli.terminal import quoted, say, styled, table
 from threatloom.cli.views.profile import excerpt, why
+from threatloom.consolidate.revision import nodes_ever, recorded_fact
 from threatloom.loom.review import Doubt
+from threatloom.model.decision import edge_parts
+from threatloom.model.graph import Attachment, Relation, ReportGraph
 
 _ID_LENGTH = 8
 
@@ -21,3 +24,23 @@ def print_doubts(doubts: Sequence[Doubt]) -> None:
         say("Decide with ", styled("threatloom review accept ID", "cyan"), " or reject ID.")
     else:
         say("No merge is waiting for review.")
+
+
+def print_rejected(graph: ReportGraph) -> None:
+    names = {key: node.name or key for key, node in nodes_ever(graph).items()}
+    rows = []
+    for number, record in enumerate(graph.rejected):
+        fact = recorded_fact(record)
+        if isinstance(fact, Relation | Attachment):
+            what = " ".join(names.get(part, part) for part in edge_parts(fact))
+        elif fact:
+            what = f"{fact.type} {fact.name or fact.id}"
+        else:
+            continue
+        rows.append((str(number), quoted(what), quoted(f"{record.rule}: {record.reason}")))
+    table(rows, "no.", "fact", "why", indent=0)
+    if rows:
+        command = f"threatloom review restore {graph.report.id[:_ID_LENGTH]} NO"
+        say("Bring one back with ", styled(command, "cyan"), ".")
+    else:
+        say("Nothing that could be restored was rejected.")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from threatloom.consolidate.revision import every_fact, kind_of, recorded_fact
+from threatloom.consolidate.revision import every_fact, kind_of, nodes_ever, recorded_fact
 from threatloom.extract.indicators import parse_indicator
 from threatloom.model.decision import AnyFact, fact_id
 from threatloom.model.graph import Entity, Indicator
@@ -68,7 +68,6 @@ def report(
     for each in facts:
         tabs[_tab(each)].append(each)
     records = [(n, record, recorded_fact(record)) for n, record in enumerate(graph.rejected)]
-    lost = {fact_id(found): found for *_, found in records if found}
     start, _, end = at.partition("-")
     merged = loom.merged_id(report, fact) if chosen else None
     context = {
@@ -76,7 +75,7 @@ def report(
         "graph": graph,
         # Choosing a fact replaces only the panel, however long the text is.
         "paragraphs": [] if request.headers.get("x-parts") == "panel" else lay_out(graph),
-        "nodes": lost | graph.nodes(),
+        "nodes": nodes_ever(graph),
         "tabs": tabs,
         "tab": _tab(chosen) if chosen else tab,
         "chosen": chosen,

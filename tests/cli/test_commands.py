@@ -140,3 +140,25 @@ def test_facts_are_added_and_restored(run, stored):
 def test_tables_keep_to_the_width_that_is_set(run, stored, monkeypatch, command):
     monkeypatch.setenv("COLUMNS", "80")
     assert max(map(len, run(*command.split()).out.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("flag", ["--replaces", "--title"])
+def test_a_flag_for_one_report_is_not_applied_to_a_folder(run, stored, tmp_path, flag):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text(f"Report {name} is short.", "utf-8")
+    before = run("reports").out
+    refused = run("ingest", tmp_path, flag, "night.txt")
+    assert (refused.status, "for one report" in refused.err) == (2, True)
+    assert run("reports").out == before
+
+
+def test_a_correction_needs_a_value_and_a_split_names_what_stays(run, stored):
+    assert run("review", "correct", "night.txt", "Heron", "role").status == 2
+    assert "split Heron from Moth" in run("review", "split", "Heron").out
+
+
+def test_a_narrow_terminal_keeps_an_indicator_on_one_line(run, stored, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "60")
+    shown = "hxxp[://]wick[.]example[.]net/a"
+    assert f'{shown} ("possibly")' in run("show", "Moth").out
+    assert shown in run("show", "http://wick.example.net/a", "198.51.100.7").out.splitlines()

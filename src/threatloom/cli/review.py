@@ -115,6 +115,8 @@ def correct(
     as_json: Json = False,
 ) -> None:
     """Change a report's fact."""
+    if not all("=" in change for change in changes):
+        raise typer.BadParameter("write each change as FIELD=VALUE, such as type=tool")
     fields = {field: value or None for field, _, value in (c.partition("=") for c in changes)}
     with options.open_loom(db) as loom:
         _tell(loom.correct(report, fact, fields, note), as_json)

@@ -3,8 +3,9 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 
 from pydantic_core import to_json
 from rich.console import Console
@@ -14,6 +15,7 @@ from rich.text import Text
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 200
+_NARROW = 120
 
 Cell = str | Text
 
@@ -53,8 +55,16 @@ def say(*parts: Cell, indent: int = 0) -> None:
         console().print(line, soft_wrap=True)
 
 
-def table(rows: Iterable[Iterable[Cell]], *headers: str, indent: int = 2) -> None:
-    """Cells fold instead of being cut, as half a hash is of no use."""
+def table(
+    rows: Iterable[Iterable[Cell]], *headers: str, indent: int = 2, lead: int | None = None
+) -> None:
+    """Cells fold instead of being cut, as half a hash is of no use.
+
+    On a narrow terminal, all but the first `lead` of them go on the next line, with their headers.
+    """
+    if lead and console().width < _NARROW:
+        _stack(rows, headers, indent, lead)
+        return
     grid = Table(box=None, show_header=bool(headers), header_style="dim", pad_edge=False)
     cells = [list(map(_text, row)) for row in rows]
     for header in headers or [""] * max(map(len, cells), default=0):
@@ -63,6 +73,16 @@ def table(rows: Iterable[Iterable[Cell]], *headers: str, indent: int = 2) -> Non
         grid.add_row(*row)
     if cells:
         console().print(Padding(grid, (0, 0, 0, indent), expand=False))
+
+
+def _stack(rows: Iterable[Iterable[Cell]], headers: Sequence[str], indent: int, lead: int) -> None:
+    for row in rows:
+        cells = list(map(_text, row))
+        say(Text("  ").join(cells[:lead]), indent=indent)
+        labelled = zip_longest(headers[lead:], cells[lead:])
+        rest = [Text.assemble((f"{h}: " if h else "", "dim"), c) for h, c in labelled if c]
+        if rest:
+            say(Text("; ").join(rest), indent=indent + 2)
 
 
 def warn(message: str, label: str = "warning") -> None:

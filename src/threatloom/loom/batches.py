@@ -3,13 +3,19 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Set
 from contextlib import closing
-from pathlib import PurePath
+from itertools import islice
 from typing import NamedTuple
 
 from threatloom import read
 from threatloom.loom.intake import NO_OVERRIDES, Intake, Overrides, report_of
 from threatloom.loom.workers import Workers
-from threatloom.model.errors import EngineError, EngineStopped, InputError, StoreError
+from threatloom.model.errors import (
+    EngineError,
+    EngineStopped,
+    InputError,
+    StoreError,
+    ThreatloomError,
+)
 from threatloom.model.graph import ReportGraph
 from threatloom.model.outcome import Failure, Ingested, IngestSummary
 from threatloom.model.report import Report
@@ -82,7 +88,12 @@ class Batches(Intake):
                 stored = reports.from_source(db, report.source)
             return named + [old for old in stored if old not in siblings or old == report.id]
 
-        return self._add_all(_inputs(paths, with_siblings=replace), overrides, earlier, progress)
+        inputs: Iterable[_Input] = _inputs(paths, with_siblings=replace)
+        # Either would be applied to every report of a folder, and could not be undone.
+        if (replaces or overrides.title) and len(inputs := list(islice(inputs, 2))) > 1:
+            flag = "--replaces" if replaces else "--title"
+            raise ThreatloomError(f"{flag} is for one report, and several were given")
+        return self._add_all(inputs, overrides, earlier, progress)
 
     def reextract(
         self,
@@ -183,8 +194,7 @@ def _inputs(paths: Paths, *, with_siblings: bool = False) -> Iterator[_Input]:
         items: Iterable[Report | ReportGraph | InputError]
         siblings: set[str] = set()
         try:
-            is_import = PurePath(source).suffix.lower() == ".jsonl"
-            items = read.read_graphs(source) if is_import else read.read_source(source)
+            items = (read.read_graphs if read.holds_graphs(source) else read.read_source)(source)
         except InputError as error:
             items = [error]
         if with_siblings:

@@ -1,7 +1,5 @@
 """What a server needs: files that arrive as bytes, and look-ups that leave neighbours out."""
 
-from pathlib import PurePath
-
 from threatloom import read
 from threatloom.loom.checking import one_report
 from threatloom.loom.intake import Intake, Overrides
@@ -20,7 +18,7 @@ class Browsing(Intake):
         """Like `ingest`, for one file's content. `name` is never opened or fetched."""
         done, errors = [], []
         try:
-            is_graphs = PurePath(name).suffix.lower() == ".jsonl"
+            is_graphs = read.holds_graphs(name)
             for item in read.read_graphs(name, data) if is_graphs else read.read_bytes(data, name):
                 if isinstance(item, InputError):
                     errors.append(item)

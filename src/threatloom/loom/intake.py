@@ -125,6 +125,8 @@ class Intake(Lookup):
             warnings.append(f"its text is marked {marking(found.tlp)}, which was overridden")
         fields = ("entities", "iocs", "techniques", "attachments", "relations")
         counts = {field: len(getattr(graph, field)) for field in fields} if graph else {}
+        if graph:
+            counts["entities"] = sum(entity.type != "other" for entity in graph.entities)
         return Ingested.model_validate(
             {
                 "source": report.source,

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from threatloom.catalog import name_key
 from threatloom.loom.corrections import Corrections, now
 from threatloom.model.decision import Decision, NameAction
 from threatloom.model.errors import NotFoundError, ThreatloomError
@@ -70,9 +71,10 @@ class Review(Corrections):
                 raise NotFoundError(f"{amount} entity has {' and '.join(names)} among other names")
             inside = set(merged[0].name_ids)
             sides = tuple(sorted(inside & leaving)), tuple(sorted(inside - leaving))
-            return self._decide(
-                db, "split", sides, f"split {', '.join(names)} from {merged[0].name}", note
-            )
+            gone = set(map(name_key, names))
+            staying = [n for n in (merged[0].name, *merged[0].aliases) if name_key(n) not in gone]
+            summary = f"split {', '.join(names)} from {next(iter(staying), merged[0].name)}"
+            return self._decide(db, "split", sides, summary, note)
 
     def decisions(self, report: str | None = None) -> list[Decision]:
         """The decisions in force, oldest first: all, or those on one report's facts."""

@@ -9,7 +9,10 @@ from threatloom.model.report import Frozen
 
 
 class Ingested(Frozen):
-    """`updated` is a text already stored that came with a stricter marking or new metadata."""
+    """`updated` is a text already stored that came with a stricter marking or new metadata.
+
+    Of entities, `counts` has the named ones, and no mere phrases.
+    """
 
     source: str
     status: Literal["added", "replaced", "updated", "duplicate"]

@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from threatloom.model.report import BlockKind
 from threatloom.read import limits
 from threatloom.read.characters import clean, one_line
+from threatloom.read.dates import find_date
 from threatloom.read.document import (
     Document,
     Part,
@@ -17,7 +18,6 @@ from threatloom.read.document import (
     table_row,
 )
 from threatloom.read.limits import refuse_above
-from threatloom.read.metadata import find_date
 
 _NEVER_TEXT = "script style noscript template iframe object canvas select button textarea".split()
 _SITE_TAGS = frozenset("nav aside footer header dialog svg form".split())

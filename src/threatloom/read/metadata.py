@@ -9,25 +9,9 @@ from datetime import date
 
 from threatloom.read import shapes
 from threatloom.read.characters import one_line
+from threatloom.read.dates import find_date
 from threatloom.read.document import Document
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
-    r"sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
-)
-_DAY, _YEAR = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?P<year>(?:19|20)\d\d)"
-_DATES = [
-    re.compile(rf"(?<![\w/.-]){form}(?!\d)", re.I)
-    for form in (
-        rf"{_MONTH} {_DAY},? {_YEAR}",
-        rf"{_DAY}[ -](?:of )?{_MONTH},?[ -]{_YEAR}",
-        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-        # 03/04/2025 could be either of two days, so the day must be past the twelfth.
-        rf"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.]{_YEAR}",
-        rf"(?P<month>\d\d?)/(?P<day>1[3-9]|[23]\d)/{_YEAR}",
-    )
-]
 _PUBLISHED = re.compile(
     r"\b(?:published|posted|released?|issued|publication|date of report|report date)\b|^date\b",
     re.I,
@@ -50,19 +34,6 @@ _PLACEHOLDER = re.compile(
 )
 _NO_SUBJECT = re.compile(r"tlp\W+\S+$|(?:\w+ ){0,3}(?:report|advisory):?$|\w+(?: ID)?: \S+$", re.I)
 _HEAD_LINES = 14
-
-
-def find_date(text: str) -> date | None:
-    """The first whole, unambiguous date."""
-    matches = (match for pattern in _DATES for match in pattern.finditer(text[:300]))
-    for match in sorted(matches, key=re.Match.start):
-        month = match["month"].lower()
-        number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
-        try:
-            return date(int(match["year"]), number, int(match["day"]))
-        except ValueError:
-            continue
-    return None
 
 
 def is_byline(line: str) -> bool:

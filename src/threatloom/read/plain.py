@@ -9,9 +9,10 @@ from statistics import median
 from threatloom.model.report import BlockKind
 from threatloom.read import limits, markdown, shapes
 from threatloom.read.characters import clean
+from threatloom.read.dates import find_date
 from threatloom.read.document import Document, Part, gather_listings, item, listing, table_row
 from threatloom.read.limits import refuse_above
-from threatloom.read.metadata import PRINTED_ADDRESS, find_date, is_byline
+from threatloom.read.metadata import PRINTED_ADDRESS, is_byline
 from threatloom.read.wrapping import Joiner, continues
 
 _FRONT_MATTER = re.compile(r"---\n((?:(?:[\w-]+:|[ -] ).*\n){1,60})---\n")

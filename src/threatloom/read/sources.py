@@ -66,6 +66,10 @@ def read_source(source: str) -> list[Report]:
         raise InputError(source, str(error)) from error
 
 
+def holds_graphs(source: str) -> bool:
+    return source.lower().endswith(".jsonl")
+
+
 def read_graphs(source: str, data: bytes | None = None) -> Iterator[ReportGraph | InputError]:
     """The graphs that `extract --json` wrote. A bad line is an error, and the rest go on.
 

@@ -11,10 +11,10 @@ from threatloom.model.errors import first_fault
 from threatloom.model.report import Tlp, strictest
 from threatloom.read import limits
 from threatloom.read.characters import one_line
+from threatloom.read.dates import find_date
 from threatloom.read.document import Document, Part, listing, table_row
 from threatloom.read.limits import Unreadable, refuse_above
 from threatloom.read.marking import find_marking
-from threatloom.read.metadata import find_date
 from threatloom.read.plain import read_plain
 
 # The standard's own markings, which a bundle may refer to without including them.

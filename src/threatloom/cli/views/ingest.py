@@ -36,7 +36,7 @@ def print_summary(summary: IngestSummary, db: str | None) -> None:
         )
         table(rows, "", "entities", "indicators", "techniques", "relations")
     entities, indicators = (
-        sum(summary.totals.get(kind, 0) for kind in kinds)
+        sum(summary.totals.get(kind, 0) for kind in kinds if kind != "other")
         for kinds in (ENTITY_TYPES, INDICATOR_TYPES)
     )
     techniques = count(summary.totals.get("technique", 0), "technique")

@@ -3,6 +3,7 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import PurePath
 
 from threatloom.cli.terminal import Cell, count, quoted, say, styled, table
 from threatloom.cli.views.report import byline, hedged, section
@@ -23,9 +24,8 @@ def excerpt(support: Support, reports: Reports | None = None) -> Cell:
     # A heading names a thing without saying anything of it.
     quote = max(support.evidence, key=lambda quote: is_finished(quote.text))
     words = textwrap.shorten(quoted(quote.text), _QUOTE_WIDTH, placeholder=" …")
-    return styled(
-        f'"{words}" {reports[support.report].author if reports else support.source}', "dim"
-    )
+    author = reports[support.report].author if reports else PurePath(support.source).name
+    return styled(f'"{words}" {author}', "dim")
 
 
 def why(link: Link) -> str:
@@ -57,8 +57,8 @@ def print_profile(profile: Profile, limit: int) -> None:
         section(
             "Names", [(name, _few(list(by)) or "given as an alias") for name, by in users.items()]
         )
-    section("Merged because", _link_rows(node.reasons(), reports))
-    section("Related, not merged", _link_rows(graph.links, reports), limit)
+    section("Merged because", _link_rows(node.reasons(), reports), lead=1)
+    section("Related, not merged", _link_rows(graph.links, reports), limit, lead=1)
 
     groups: dict[str, list[MergedEdge]] = defaultdict(list)
     edges = sorted((*graph.relations, *graph.attachments), key=MergedEdge.rank)
@@ -80,7 +80,7 @@ def print_profile(profile: Profile, limit: int) -> None:
             )
             for edge in edges
         ]
-        section(_TITLES.get(title, title), rows, limit)
+        section(_TITLES.get(title, title), rows, limit, lead=2)
     say()
 
 
@@ -108,7 +108,7 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
             ties = [
                 e.name + ("" if e.id in sure else " (hedged)")
                 for e in graph.entities
-                if e.id != node.id
+                if e.id != node.id and e.type != "other"
             ]
             rows.append(
                 (node.label, str(node.sources), first, last, (node.tlp or "").upper(), _few(ties))
@@ -116,7 +116,8 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
         if not profiles:
             shown = defang(*indicator) if (indicator := parse_indicator(query)) else query
             rows.append((styled(shown, "dim"), "0", styled("not in the store", "dim"), "", "", ""))
-    table(rows, "indicator", "sources", "first report", "last report", "TLP", "tied to", indent=0)
+    headers = "indicator", "sources", "first report", "last report", "TLP", "tied to"
+    table(rows, *headers, indent=0, lead=1)
 
 
 def _reports_of(profile: Profile) -> list[ReportInfo]:

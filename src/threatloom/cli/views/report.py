@@ -18,10 +18,12 @@ def byline(report: Report | ReportInfo) -> str:
     return ", ".join(str(part) for part in parts if part)
 
 
-def section(title: str, rows: Sequence[Sequence[Cell]], limit: int | None = None) -> None:
+def section(
+    title: str, rows: Sequence[Sequence[Cell]], limit: int | None = None, lead: int | None = None
+) -> None:
     if rows:
         say(styled(title, "bold"))
-        table(rows[:limit])
+        table(rows[:limit], lead=lead)
         if limit and len(rows) > limit:
             say(styled(f"and {len(rows) - limit} more", "dim"), indent=2)
 

@@ -7,7 +7,7 @@ from threatloom.cli.views.profile import excerpt, why
 from threatloom.consolidate.revision import nodes_ever, recorded_fact
 from threatloom.loom.review import Doubt
 from threatloom.model.decision import edge_parts
-from threatloom.model.graph import Attachment, Relation, ReportGraph
+from threatloom.model.graph import Attachment, Relation, ReportGraph, Technique
 
 _ID_LENGTH = 8
 
@@ -18,7 +18,8 @@ def print_doubts(doubts: Sequence[Doubt]) -> None:
         say(why(link), indent=2)
         for support in link.support[:1]:
             say(excerpt(support), indent=2)
-        table((side.name, styled(side.type, "dim"), excerpt(side.members[0])) for side in sides)
+        rows = ((side.name, styled(side.type, "dim"), excerpt(side.members[0])) for side in sides)
+        table(rows, lead=2)
         say()
     if doubts:
         say("Decide with ", styled("threatloom review accept ID", "cyan"), " or reject ID.")
@@ -34,7 +35,7 @@ def print_rejected(graph: ReportGraph) -> None:
         if isinstance(fact, Relation | Attachment):
             what = " ".join(names.get(part, part) for part in edge_parts(fact))
         elif fact:
-            what = f"{fact.type} {fact.name or fact.id}"
+            what = f"{fact.id if isinstance(fact, Technique) else fact.type} {fact.name}"
         else:
             continue
         rows.append((str(number), quoted(what), quoted(f"{record.rule}: {record.reason}")))

@@ -29,11 +29,20 @@ def stocked(tmp_path_factory):
         ("Cinder Heron uses the Sliver framework.", "unverified"),
         ("Cinder Heron bribes harbour pilots.", "unverified"),
         ("Cinder Heron hosts a fake tender portal.", "unverified"),
+        ("Cinder Heron uses Gullwing.", "unverified"),
+        ("Cinder Heron used Cobalt Strike.", "unverified"),
+        ("Cinder Heron may have used Cobalt Strike.", "supported"),
+        ("saltmarsh group used mimikatz to dump credentials", "supported"),
         ("Velvet Osprey used Mimikatz to dump credentials.", "unverified"),
     ],
 )
 def test_verdicts(stocked, claim, verdict):
     assert [point.verdict for point in stocked.verify_claim(claim).points] == [verdict]
+
+
+def test_groups_that_overlap_are_not_endorsed_as_one(stocked):
+    (point,) = stocked.verify_claim("Pale Cormorant is another name for TG-4417.").points
+    assert point.verdict != "supported"
 
 
 def test_json_cites_the_stored_text_and_nothing_is_added(stocked, run):
@@ -69,6 +78,7 @@ def test_a_full_report_gives_its_key_points_with_names_for_pronouns(stocked):
     ("question", "words"),
     [
         ("Which vulnerability does Saltmarsh Group exploit?", "CVE-2023-3519"),
+        ("which tools does tg-4417 use", "Mimikatz"),
         ("When did Operation Slack Water begin?", "February 2025"),
         ("Which countries does the group that uses Gullwing target?", "Denmark"),
     ],

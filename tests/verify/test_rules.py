@@ -137,6 +137,12 @@ def test_a_sentence_without_a_named_subject_is_about_the_last_one(credulous):
         assert points[1].verdict == verdict
 
 
+@pytest.mark.parametrize(("tool", "verdict"), [("Mimikatz", "refuted"), ("Sliver", "unverified")])
+def test_a_sentence_on_one_tool_refutes_no_other(credulous, tool, verdict):
+    credulous.add(graph("Grey Moth never uses Mimikatz.", tool="Mimikatz", **MOTH))
+    assert checked(credulous, f"Grey Moth uses {tool}.").verdict == verdict
+
+
 def test_a_dispute_shows_both_sides_and_goes_to_the_better_source(credulous):
     credulous.add(graph("Grey Moth deploys ransomware.", publisher="Acme", **MOTH))
     credulous.add(graph("Grey Moth never deploys ransomware.", publisher="Borel Labs", **MOTH))

@@ -166,7 +166,7 @@ class Sampler:
             yield self._pair(sheet, evidence, f"{clause.rstrip('.')}.", SUPPORTS)
 
     def _across_reports(self, sheets: list[Sheet], count: int) -> Iterator[Pair]:
-        """Another campaign, however alike in its words and unlike in its details, refutes nothing."""
+        """Another campaign, alike in its words and unlike in its details, refutes nothing."""
         pool = [(sheet, s) for sheet in sheets for s in sheet.sentences if len(s) < 240]
         for sheet, claim in self.random.sample(pool, min(count, len(pool))):
             words = _words(claim)

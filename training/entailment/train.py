@@ -1,6 +1,5 @@
 """Fine-tune the upper layers on one CPU core, saving after each epoch."""
 
-import random
 import time
 from collections import Counter
 from pathlib import Path
@@ -39,8 +38,10 @@ def confusion(network: Network, held_out: list[Batch]) -> str:
     )
 
 
-def train(network: Network, tokenizer: Tokenizer, data: Path, epochs: int, saved: Path) -> None:
-    sheets, sampler = read_sheets(data), Sampler(data, seed=0)
+def train(
+    network: Network, tokenizer: Tokenizer, data: Path, epochs: int, seed: int, saved: Path
+) -> None:
+    sheets, sampler = read_sheets(data), Sampler(data, seed)
     held_out = batched(sampler.epoch([s for s in sheets if s.is_development]), tokenizer)
     sheets = [sheet for sheet in sheets if not sheet.is_development]
     for frozen in (network.norm, network.layers[:FROZEN_LAYERS]):
@@ -50,7 +51,7 @@ def train(network: Network, tokenizer: Tokenizer, data: Path, epochs: int, saved
     print("untuned", confusion(network, held_out), flush=True)
     for epoch in range(epochs):
         steps = batched(sampler.epoch(sheets), tokenizer)
-        random.Random(epoch).shuffle(steps)
+        sampler.random.shuffle(steps)
         for step, (ids, labels) in enumerate(steps):
             done = (epoch + (step + 1) / len(steps)) / epochs
             optimizer.param_groups[0]["lr"] = LEARNING_RATE * min(done / 0.04, 1.02 - done)

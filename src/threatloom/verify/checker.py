@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from threatloom.model.assessment import Assessment, Claim, Dimension, Point
@@ -22,9 +22,11 @@ from threatloom.verify.names import Name, subjects
 from threatloom.verify.precedence import predating
 from threatloom.verify.reader import dimension_of
 from threatloom.verify.retrieval import Hit, Method, Query, Retriever
+from threatloom.verify.rivals import rivals
 
 MOST_POINTS = 80
 MAIN_SUBJECTS = 2
+SURE_OF_RIVAL = 0.75
 FEWEST_COPIED, LONG_SENTENCE = 3, 6
 
 
@@ -90,7 +92,11 @@ class Checker:
             if not subjects(names) or is_pronoun(claim.partition(" ")[0]):
                 names = tuple(dict.fromkeys((*last, *names)))
             last = subjects(names)[:1]
-            queries.append(Query(claim, names, tuple(own), pending.report.published, is_claim))
+            queries.append(
+                Query(
+                    _as_stored(claim, names), names, tuple(own), pending.report.published, is_claim
+                )
+            )
         return queries
 
     def _points(
@@ -113,17 +119,37 @@ class Checker:
     def _claims(
         self, queries: Sequence[Query], found: Sequence[Sequence[Hit]], tlp: Tlp | None
     ) -> Iterator[Claim]:
-        cases = [
-            case_of(query, hits, tlp) for query, hits in zip(queries, found, strict=True) if hits
+        asked = list(zip(queries, found, strict=True))
+        findings = self._findings(asked, tlp)
+        undecided = [
+            (own, rival)
+            for (query, hits), own in zip(asked, findings, strict=True)
+            if all(finding.stance == "neutral" or len(finding.hits) > 1 for finding in own)
+            for rival in rivals(query, hits, self.library)
         ]
+        second = self._findings([(rival.query, [rival.hit]) for _, rival in undecided], tlp)
+        for (own, rival), judged in zip(undecided, second, strict=True):
+            own += [
+                replace(finding, stance="refutes", reason=rival.reason)
+                for finding in judged
+                if finding.stance == "supports" and finding.confidence >= SURE_OF_RIVAL
+            ]
+        for (query, hits), own in zip(asked, findings, strict=True):
+            yield verdicts.decide(query, hits, [*own, *predating(query, self.library)])
+
+    def _findings(
+        self, asked: Sequence[tuple[Query, Sequence[Hit]]], tlp: Tlp | None
+    ) -> list[list[verdicts.Finding]]:
+        cases = [_case(query, hits, tlp) for query, hits in asked if hits]
         judged = iter(self.judge.judge_claims(cases) if cases else ())
-        for query, hits in zip(queries, found, strict=True):
-            findings = [
+        return [
+            [
                 verdicts.check(query, hits, judgement, self.library.catalog)
                 for judgement in (next(judged) if hits else ())
                 if judgement.confidence >= verdicts.LEAST
             ]
-            yield verdicts.decide(query, hits, [*findings, *predating(query, self.library)])
+            for query, hits in asked
+        ]
 
     def _warnings(self, points: int, about: Sequence[Name]) -> Iterator[str]:
         if not points:
@@ -135,7 +161,15 @@ class Checker:
                 yield f"no other stored report mentions {name.text}"
 
 
-def case_of(query: Query, hits: Sequence[Hit], tlp: Tlp | None) -> Case:
+def _as_stored(claim: str, names: Sequence[Name]) -> str:
+    """A claim typed in lower case gets its names' capitals, without which the judge misreads it."""
+    for name in names if claim[1:].islower() else ():
+        at = claim.lower().find(name.text.lower())
+        claim = claim[:at] + name.text + claim[at + len(name.text) :] if at >= 0 else claim
+    return claim
+
+
+def _case(query: Query, hits: Sequence[Hit], tlp: Tlp | None) -> Case:
     aliased = [name for name in query.names if name.aliases]
     return Case(
         query.text,

@@ -1,6 +1,6 @@
 """A stored report as retrieval sees it: paragraphs of sentences, each about someone."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -203,38 +203,49 @@ class Document:
         return trail
 
     def _trace(self, subject: Name) -> list[bool]:
+        """A report or section returns to its subject after a digression; a passing name lapses."""
         spelt = self.spelling(subject)
-        is_main = self._is_main(subject, spelt)
-        about, last = [], -REACH - 1
+        is_main = reigns = self._is_main(subject, spelt)
+        about, last, named_rival = [], -REACH - 1, -1
         for number, focus in enumerate(self._focus):
-            last = number if spelt[number] else last
-            rival = focus if focus and focus.since > last else None
-            if rival and not self._rivals(rival.name, subject):
-                rival = None
-            if rival is None:
-                heads = last >= 0 and self.sentences[last].is_heading
-                about.append(is_main or number - last <= REACH * (3 if heads else 1))
+            rivals = [name for _, name in self._named[number] if self._rivals(name, subject)]
+            if spelt[number]:
+                last = number
+            elif rivals:
+                named_rival = number
+            if self.sentences[number].is_heading and (spelt[number] or rivals):
+                reigns = spelt[number] and (is_main or not rivals)
+            elif self.sentences[number].is_heading or spelt[number]:
+                reigns = reigns or is_main
+            if reigns:
+                digresses = focus and focus.since > last and self._rivals(focus.name, subject)
+                about.append(not (focus and digresses and number - focus.since <= DIGRESSION))
             else:
-                lasts = REACH if self.sentences[rival.since].is_heading else DIGRESSION
-                about.append(is_main and number - rival.since > lasts)
+                about.append(last > named_rival and number - last <= REACH)
         return about
 
     def _rivals(self, name: str, subject: Name) -> bool:
         """What an actor's malware does, the actor does; what another actor does, it does not."""
         types = self._agents.get(name.casefold(), set())
-        if subject.type == "threat_actor":
-            return "threat_actor" in types or not self._is_titled(subject)
-        return subject.type in types or not self._is_titled(subject)
+        return not subject.is_in(name) and (subject.type in types or not self._is_titled(subject))
 
     def _is_titled(self, subject: Name) -> bool:
         first = self.sentences[0].text if self.sentences else ""
         return subject.is_in(self.info.title or first)
 
     def _is_main(self, subject: Name, spelt: Sequence[bool]) -> bool:
-        others = Counter(
-            name for named in self._named for name in {n for _, n in named if not subject.is_in(n)}
+        """The title names it (and no other actor), or names none of its kind and the text does."""
+        own = "\n".join(subject.spellings)
+        kindred = (
+            Name(n, subject.type) for n, types in self._agents.items() if subject.type in types
         )
-        return self._is_titled(subject) or sum(spelt) > MAIN_SHARE * (sum(spelt) + others.total())
+        is_shared = any(self._is_titled(name) and not name.is_in(own) for name in kindred)
+        if self._is_titled(subject):
+            return not (is_shared and subject.type == "threat_actor")
+        if is_shared:
+            return False
+        others = sum(len({n for _, n in named if not subject.is_in(n)}) for named in self._named)
+        return sum(spelt) > MAIN_SHARE * (sum(spelt) + others)
 
 
 def unit(rows: Floats) -> Floats:

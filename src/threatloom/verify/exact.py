@@ -19,6 +19,14 @@ NEWS = timedelta(45)
 CONTEXT = 2
 SMALL_COUNT = 12
 _CVE = re.compile(r"\bCVE-\d{4}-\d{4,}\b", re.IGNORECASE)
+_CAPITALS = re.compile(r"(?<![\w.])(?=([A-Z][\w.]{0,20}(?: (?:of )?[A-Z][\w.]{0,20}){0,3}))")
+_NAMED = re.compile(r"\b(?:version|(?!The|In|About|Over|Some)[A-Z][\w-]*) $")
+_SAME = re.compile(
+    r"\b(?:another name|alias|aka|also (?:known|called|tracked)|the same (?:group|actor))"
+)
+_EQUATES = re.compile(
+    r"\b(?:aka|a\.k\.a|alias|same|called|names?\b|(?:known|tracked|referred|to) as|or\b)|[(/]"
+)
 _BEGINS = re.compile(r"\b(?:first (?:\w+ed|seen)|earliest|debut|began|started|opened|kicked off)\b")
 _ONE_WAY = {"drops": "delivers"} | {
     r: r for r in ("delivers", "variant_of", "attributed_to", "targets")
@@ -31,6 +39,11 @@ class Mismatch:
 
     reason: str
     conflicts: bool = False
+    values: tuple[str, str] | None = None
+
+
+def _differing(claimed: str, stated: str) -> Mismatch:
+    return Mismatch(f"it says {stated}, not {claimed}", True, (claimed, stated))
 
 
 class Comparison:
@@ -42,14 +55,26 @@ class Comparison:
         self._around = " ".join(_with_context(hit) for hit in hits)
 
     def is_on_topic(self) -> bool:
-        """Every sentence is about one of the claim's subjects, and some about its first."""
+        """Each sentence is about the subject, or about a name that such a sentence gives."""
         named = subjects(self._query.names)
-        about = [[hit.document.about(name)[hit.number] for name in named] for hit in self._hits]
-        return not named or (all(map(any, about)) and any(row[0] for row in about))
+        own = [hit for hit in self._hits if not named or hit.document.about(named[0])[hit.number]]
+        linked = [name for name in named[1:] if any(name.is_in(hit.text) for hit in own)]
+        return all(
+            hit in own or any(hit.document.about(name)[hit.number] for name in linked)
+            for hit in self._hits
+        )
 
     def mismatch(self) -> Mismatch | None:
         """Why these sentences cannot support the claim. A conflict is told before a silence."""
-        checks = (self._dates, self._numbers, self._ids, self._countries, self._roles, self._names)
+        checks = (
+            self._dates,
+            self._numbers,
+            self._ids,
+            self._countries,
+            self._roles,
+            self._aliases,
+            self._names,
+        )
         found = [mismatch for check in checks for mismatch in check()]
         if not self.is_on_topic() and self._query.subject:
             return Mismatch(f"it is not about {self._query.subject.text}")
@@ -76,7 +101,7 @@ class Comparison:
             spare = [text for other, text in own if not any(map(other.meets, [period, *narrow]))]
             is_nearby = any(other.confirms(period) for other in nearby)
             if spare and not (is_nearby and self._labels(period)):
-                yield Mismatch(f"it says {spare[0]}, not {words}", True)
+                yield _differing(words, spare[0])
             elif not is_nearby:
                 yield Mismatch(f"it gives no date to match {words}")
 
@@ -97,11 +122,13 @@ class Comparison:
             if any(number.meets(other) for other in alike or nearby):
                 continue
             if alike:
-                yield Mismatch(
-                    f"it says {self._text[alike[0].start : alike[0].end]}, not {words}", True
+                yield _differing(words, self._text[alike[0].start : alike[0].end])
+            elif claim[number.start].isdigit() and (name := _NAMED.search(claim[: number.start])):
+                is_version = name[0].strip() in (
+                    "version",
+                    getattr(self._query.subject, "text", ""),
                 )
-            elif _is_version(claim, number.start):
-                if not any(words in hit.document.text for hit in self._hits):
+                if is_version and not any(words in hit.document.text for hit in self._hits):
                     yield Mismatch(f"it does not mention {words}")
             elif number.low > SMALL_COUNT and "second" not in number.units:
                 yield Mismatch(f"it gives no figure to match {words}")
@@ -111,7 +138,7 @@ class Comparison:
             {m.upper() for m in _CVE.findall(t)} for t in (self._query.text, self._text)
         )
         if (others := stated - claimed) and (missing := claimed - stated):
-            yield Mismatch(f"it says {min(others)}, not {min(missing)}", True)
+            yield _differing(min(missing), min(others))
         for name in self._query.names:
             if name.type in INDICATOR_TYPES and not self._mentions(name.spellings):
                 is_subject = name == self._query.subject and self.is_on_topic()
@@ -129,29 +156,23 @@ class Comparison:
         others = [words for code, words in stated.items() if code not in claimed]
         for code, words in claimed.items():
             if code not in stated and others:
-                yield Mismatch(f"it says {others[0]}, not {words}", True)
+                yield _differing(words, others[0])
             elif code not in nearby and not any(
                 code in self._countries_in(hit.document.text) for hit in self._hits
             ):
                 yield Mismatch(f"it does not mention {words}")
 
     def _countries_in(self, text: str) -> dict[str, str]:
-        found: dict[str, str] = {}
-        for run in re.findall(r"\b[A-Z][\w.]*(?: (?:of )?[A-Z][\w.]*){0,3}", text):
-            words, taken = run.split(), 0
-            for first in range(len(words)):
-                for last in range(len(words), max(first, taken), -1) if first >= taken else ():
-                    phrase = " ".join(words[first:last])
-                    place = self._catalog.place(phrase) or self._catalog.place(phrase.rstrip("s."))
-                    if place:
-                        taken = last
-                        found |= (
-                            {place.id: re.sub(r"(?<=[a-z])\.$", "", phrase)}
-                            if place.id.isupper()
-                            else {}
-                        )
-                        break
-        return found
+        """Their codes and their words. "South America" is one region, not a country."""
+        found, taken = {}, 0
+        for run in _CAPITALS.finditer(text):
+            words = run[1].split()
+            for phrase in (" ".join(words[:size]) for size in range(len(words), 0, -1)):
+                place = self._catalog.place(phrase) or self._catalog.place(phrase.rstrip("s."))
+                if place and run.start() >= taken:
+                    taken = run.start() + len(phrase)
+                    found[place.id] = re.sub(r"(?<=[a-z])\.$", "", phrase)
+        return {code: phrase for code, phrase in found.items() if code.isupper()}
 
     def _roles(self) -> Iterator[Mismatch]:
         """The sentence has the claim's two parties, but the other way round."""
@@ -168,6 +189,19 @@ class Comparison:
                 fact = backward[0]
                 said = f"{fact.subject} {fact.relation.replace('_', ' ')} {fact.object}"
                 yield Mismatch(f"it has the roles reversed: {said}", True)
+
+    def _aliases(self) -> Iterator[Mismatch]:
+        """Groups that overlap are not one group."""
+        a, b, *_ = [*subjects(self._query.names), None, None]
+        is_apart = a and b and a.type == b.type and a.ids.isdisjoint(b.ids)
+        if (
+            a
+            and b
+            and is_apart
+            and _SAME.search(self._query.text)
+            and not _EQUATES.search(self._text)
+        ):
+            yield Mismatch(f"it does not say that {a.text} is {b.text}")
 
     def _names(self) -> Iterator[Mismatch]:
         """An actor or tool must be named near the sentence, and any other name in its report."""
@@ -206,7 +240,3 @@ def _with_context(hit: Hit) -> str:
 
 def _date_spans(text: str) -> list[tuple[int, int]]:
     return [(period.start, period.end) for period in find_periods(text)]
-
-
-def _is_version(text: str, start: int) -> bool:
-    return bool(re.search(r"(?:[A-Z]\w*|version|v) ?$", text[:start])) and text[start].isdigit()

@@ -23,7 +23,7 @@ from threatloom.store.search import terms
 from threatloom.store.sql import among
 from threatloom.store.vectors import SentenceVectors
 from threatloom.verify.document import Document, Floats
-from threatloom.verify.names import Name, capitalised, spelling_pattern
+from threatloom.verify.names import SUBJECT_TYPES, Name, capitalised, spelling_pattern
 
 MOST_POSTINGS = 1500
 """Reports are ranked by a query's rarest words, until this many index rows have been read."""
@@ -80,11 +80,14 @@ class Library:
             if entity.type != "other" and not is_placeholder(entity.name)
             if (match := spelling_pattern((entity.name,)).search(text))
         ]
-        for start, words in capitalised(text):
+        is_typed_in_lower_case = text[1:].islower()
+        for start, words in capitalised(_in_title_case(text) if is_typed_in_lower_case else text):
             while words:
                 sizes = range(len(words), 0, -1)
                 name = next(filter(None, (self.name(" ".join(words[:n])) for n in sizes)), None)
                 # "Cinder" is not the name, if extraction says that "Cinder Fox" is.
+                if name and is_typed_in_lower_case and name.type not in SUBJECT_TYPES:
+                    name = None
                 if name and not any(_extends(match, start, name) for match, _ in spelt):
                     add(start, name)
                 taken = name.text if name else words[0]
@@ -180,6 +183,10 @@ class Library:
             visible = self.scope.restrict(query, postings.c.report_id)
             self._holders[word] = frozenset(self.db.scalars(visible))
         return self._holders[word]
+
+
+def _in_title_case(text: str) -> str:
+    return re.sub(r"(?<![\w'.])[a-z]", lambda letter: letter[0].upper(), text)
 
 
 def _extends(match: re.Match[str], start: int, name: Name) -> bool:

@@ -33,7 +33,8 @@ _BOILERPLATE = re.compile(
 _SOURCE = re.compile(
     r"\b(?:attribut\w+|behind|work of|(?:run|operated|developed|backed|sponsored|controlled) by"
     r"|(?:linked|tied|connected) to|ties to|known as|aka|alias\w*|another name|tracked as"
-    r"|motivat\w+|state-sponsored|based in|operates? (?:from|out of|for)|on behalf of|responsib\w+|culprit"
+    r"|motivat\w+|state-sponsored|based in|operates? (?:from|out of|for)|on behalf of"
+    r"|responsib\w+|culprit"
     r"|\w+-(?:speaking|based|nexus|linked) (?:\w+ )?(?:group|actor|crew|gang)|operator of"
     r"|is an? (?:[\w-]+,? ){0,4}(?:group|actor|crew|gang|outfit))\b",
     re.IGNORECASE,
@@ -174,7 +175,7 @@ def _resolved(pending: ReportGraph, point: Span, mentions: _Mentions) -> str:
 
 
 def _antecedent(pending: ReportGraph, earlier: Sequence[Node], start: int, is_pronoun: bool) -> str:
-    """The subject of the last sentence to have a named one. A pronoun looks past no other subject."""
+    """The last named subject of a sentence. A pronoun looks past no other subject."""
     before = pending.report.text[max(start - 2000, 0) : start]
     names = spelling_pattern(tuple(sorted({node.name for node in earlier[-40:]})))
     for first, last in reversed(split_sentences(before)):

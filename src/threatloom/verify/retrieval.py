@@ -11,6 +11,7 @@ import numpy as np
 from threatloom.model.assessment import Triple
 from threatloom.store.search import terms
 from threatloom.verify.document import Document, Floats, StatedFact
+from threatloom.verify.exclusion import identified
 from threatloom.verify.library import Library
 from threatloom.verify.names import Name, spelling_pattern, subjects
 from threatloom.verify.paragraphs import ParagraphGraph
@@ -76,16 +77,14 @@ class Query:
         return frozenset(terms(self.undated)).difference(own)
 
     def concerns(self, document: Document, number: int) -> bool:
-        """Whether a sentence is about one of its subjects, or names its victim or other party."""
+        """Whether a sentence is about one of its subjects or, as to who did it, its victim."""
         named = subjects(self.names)
-        others = (name for name in self.names if name.type == "organization")
-        return (
-            not named
-            or any(document.about(name)[number] for name in named)
-            or any(
-                document.spelling(name)[number] and not name.is_in(document.reporters)
-                for name in others
-            )
+        if not named or any(document.about(name)[number] for name in named):
+            return True
+        others = (n for n in self.names if n.type in ("organization", "software"))
+        return bool(identified(self.text)) and any(
+            document.spelling(name)[number] and not name.is_in(document.reporters)
+            for name in others
         )
 
     def means(self, end: str, stored: str) -> bool:

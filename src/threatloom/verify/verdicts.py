@@ -12,22 +12,28 @@ from threatloom.model.merged import independent_sources
 from threatloom.verify.document import Document
 from threatloom.verify.engine import Judgement
 from threatloom.verify.exact import Comparison
+from threatloom.verify.exclusion import (
+    identified,
+    is_denial,
+    is_of_any_time,
+    is_of_one_event,
+    is_open,
+)
+from threatloom.verify.names import Name, capitalised
 from threatloom.verify.reader import dimension_of
 from threatloom.verify.retrieval import Hit, Query
 
 LEAST = 0.5
 DISPUTED = 0.9
 """Each side of a dispute must be this sure; a weaker one is more often a misreading."""
+MARGIN = 0.05
+"""Support must be this much surer than refutation: to endorse a falsehood is the worst error."""
 MOST_EVIDENCE = 5
 SAME_TIME = timedelta(180)
 STANDING: dict[SourceGrade, int] = {"A": 4, "B": 3, "C": 2, "F": 2, "D": 1, "E": 0}
 """A source graded E is quoted, but decides nothing."""
-_ONE_EVENT = re.compile(
-    r"\b(?:first|earliest|original(?:ly)?|debut|beg[aiu]n|started|opened|ended|emerged|appeared|founded"
-    r"|discovered|disclosed|announce\w+|released|patched|arrested|leaked|shut down|came in"
-    r"|catalogued|tracked as|identifier|based in|total\w*|main(?:ly)?|most(?:ly)?|primarily)\b",
-    re.IGNORECASE,
-)
+_GUESS = re.compile("possibly|perhaps|may|might|low.confidence")
+"""A guess does not support a flat statement; an assessment ("likely") does."""
 
 
 @dataclass(frozen=True)
@@ -50,15 +56,21 @@ def check(query: Query, hits: Sequence[Hit], judgement: Judgement, catalog: Cata
     mismatch = comparison.mismatch()
     conflict = mismatch.reason if mismatch and mismatch.conflicts else None
     if judgement.stance == "refutes":
+        if not comparison.is_on_topic() and not identified(query.text):
+            return Finding(cited, "neutral", confidence, mismatch and mismatch.reason)
+        if _can_both_be_true(query, cited, conflict):
+            return Finding(cited, "neutral", confidence, "it differs, but both can be true")
         if not _is_lasting(query.text) and _is_of_another_time(query, cited):
             return Finding(cited, "neutral", confidence, "it differs, but speaks of another time")
         return Finding(cited, "refutes", confidence, conflict or judgement.reason)
     if mismatch is None:
-        hedge = None if hedge_in(query.text) else hedge_in(cited[0].text)
-        doubt = hedge and f"the source hedges with “{hedge}”"
-        return Finding(cited, "supports", confidence, doubt or judgement.reason)
+        main_clause = re.split(r"(?<=.{40}) (?:that|which) ", _closest(query, cited))[0]
+        if hedge := not hedge_in(query.text) and hedge_in(main_clause):
+            stance: Stance = "neutral" if _GUESS.fullmatch(hedge) else "supports"
+            return Finding(cited, stance, confidence, f"the source hedges with “{hedge}”")
+        return Finding(cited, "supports", confidence, judgement.reason)
     # Two dates or two flaws can both be true, unless the claim is of a thing that happens once.
-    is_refuted = conflict and _ONE_EVENT.search(query.text)
+    is_refuted = conflict and is_of_one_event(query.text)
     return Finding(cited, "refutes" if is_refuted else "neutral", confidence, mismatch.reason)
 
 
@@ -68,12 +80,13 @@ def decide(query: Query, hits: Sequence[Hit], findings: Iterable[Finding]) -> Cl
     sides = sorted(filter(None, (pro, contra)), key=_strength, reverse=True)
     disputed = len(sides) == 2 and _is_dispute(*sides)
     winner = sides[0] if sides and sides[0][0].standing else []
-    if disputed and _weight(sides[0]) == _weight(sides[1]):
+    is_close = len(sides) == 2 and _is_close(*sides)
+    if disputed:
+        winner = [] if _weight(sides[0]) == _weight(sides[1]) else max(sides, key=_weight)
+    elif is_close and winner is pro:
         winner = []
-    elif disputed:
-        winner = max(sides, key=_weight)
     # Each side's best comes first, so that neither is crowded out.
-    shown = sides if disputed else sides[:1] or [ranked]
+    shown = sides if disputed or (not winner and is_close) else sides[:1] or [ranked]
     evidence = _evidence(
         query, [side[0] for side in shown if side] + [f for s in shown for f in s[1:]]
     )
@@ -99,8 +112,31 @@ def combined(claims: Iterable[Claim]) -> Verdict:
     return "supported" if verdicts == {"supported"} else "unverified"
 
 
+def _closest(query: Query, hits: Sequence[Hit]) -> str:
+    """Of the sentences that would be quoted, the one with most of the claim's words."""
+    places = [place for hit in hits for place in _quoted(query, hit)]
+    document, number = max(places, key=lambda place: len(query.words & place[0].terms[place[1]]))
+    return document.sentences[number].text
+
+
+def _can_both_be_true(query: Query, hits: Sequence[Hit], conflict: str | None) -> bool:
+    """A sentence on one tool or target does not refute a claim of another."""
+    if not is_open(query.text, query.subject.text if query.subject else ""):
+        return False
+    text = " ".join(hit.text for hit in hits)
+    objects = [name for name in query.names if name != query.subject]
+    known = " ".join(name.text for name in query.names)
+    runs = (" ".join(words) for start, words in capitalised(query.text) if start)
+    objects += [Name(run, "other") for run in runs if run.split()[0] not in known]
+    if conflict and "CVE-" in conflict:  # another flaw, but in the same product
+        return not any(name.type == "software" and name.is_in(text) for name in objects)
+    if is_of_any_time(query.text) and not is_denial(text):
+        return True
+    return bool(objects) and not any(name.is_in(text) for name in objects)
+
+
 def _is_lasting(claim: str) -> bool:
-    return bool(_ONE_EVENT.search(claim)) or dimension_of(claim) == "source"
+    return is_of_one_event(claim) or dimension_of(claim) == "source"
 
 
 def _is_of_another_time(query: Query, hits: Sequence[Hit]) -> bool:
@@ -114,6 +150,10 @@ def _is_of_another_time(query: Query, hits: Sequence[Hit]) -> bool:
 
 def _strength(side: Sequence[Finding]) -> tuple[bool, float]:
     return side[0].standing > 0, max(finding.confidence for finding in side)
+
+
+def _is_close(one: Sequence[Finding], other: Sequence[Finding]) -> bool:
+    return other[0].standing > 0 and _strength(one)[1] - _strength(other)[1] < MARGIN
 
 
 def _weight(side: Sequence[Finding]) -> tuple[int, int]:
@@ -152,7 +192,7 @@ def _evidence(query: Query, findings: Iterable[Finding]) -> tuple[Evidence, ...]
 
 
 def _quoted(query: Query, hit: Hit) -> list[tuple[Document, int]]:
-    """The judge also read the sentence before, which is quoted first if it holds more of the claim."""
+    """The judge also read the sentence before; it is quoted too if it holds more of the claim."""
     before, own = (
         query.words & hit.document.terms[n] for n in (max(hit.number - 1, 0), hit.number)
     )

@@ -17,10 +17,11 @@ from threatloom.verify.engine import Case, Excerpt, Judgement
 
 LONGEST_CONTEXT = 260
 JOINED = 3
-SURE = 0.9
+SETTLED = 0.75
+"""Sentences are read together only if none is this decisive alone."""
 RELEVANT, STEEPNESS, NEGLIGIBLE = 1.0, 8, 0.04
-PRIOR = np.array([1, 1, 1])
-"""Weights of the stances, in the order of `STANCES`."""
+PRIOR = np.array([1, 1.6, 1])
+"""Weights of refuting, supporting and neutral: training has more silence than use has."""
 
 
 class EntailmentJudge:
@@ -43,42 +44,38 @@ class EntailmentJudge:
         return softmax(self._session.run(None, {"ids": pad([ids])})[0][0])
 
     def _judge(self, case: Case) -> Iterator[Judgement]:
-        refuting, best = set[int](), 0.0
+        claim, surest = tidy(f"{case.claim.removesuffix('.')}."), 0.0
         for numbers, text in readings(case):
-            if len(numbers) > 1 and (best > SURE or refuting.intersection(numbers)):
-                break
-            first = case.excerpts[numbers[0]]
-            if _trust(first.relevance) < NEGLIGIBLE:
+            first, is_joint = case.excerpts[numbers[0]], len(numbers) > 1
+            trust = _trust(first.relevance)
+            if trust < NEGLIGIBLE or (is_joint and surest > SETTLED):
                 continue
             text = in_claims_names(text, case.aliases)
             evidence = premise(case.claim, text, first.topic, first.published, case.dated)
-            shares = self.shares(evidence, tidy(case.claim)) * PRIOR
-            shares[:2] *= _trust(first.relevance)
+            shares = self.shares(evidence, claim) * PRIOR * (trust, trust, 1)
             refutes, supports, _ = (shares / shares.sum()).tolist()
-            # Unrelated sentences in a row can seem to contradict, so together they only support.
+            surest = max(surest, refutes, supports)
             if supports > refutes:
-                best = max(best, supports)
                 yield Judgement(numbers, "supports", supports)
-            elif len(numbers) == 1:
+            elif not is_joint:  # unrelated sentences in a row can seem to contradict
                 yield Judgement(numbers, "refutes", refutes)
-                refuting.update(numbers if refutes > 0.5 else ())
 
 
 def readings(case: Case) -> Iterator[tuple[tuple[int, ...], str]]:
-    """Each excerpt alone, then the best one with those that supply the words it lacks."""
-    wanted = set(terms(case.claim))
-    texts = [_in_context(excerpt, wanted) for excerpt in case.excerpts]
-    yield from (((number,), text) for number, text in enumerate(texts))
-    own = [wanted.intersection(terms(f"{e.topic} {e.text}")) for e in case.excerpts]
-    chosen = [0] if own else []
-    while 0 < len(chosen) < JOINED:
-        covered = set().union(*(own[n] for n in chosen))
-        best = max(range(len(own)), key=lambda n: len(own[n] - covered))
-        if not own[best] - covered:
-            break
-        chosen.append(best)
-    if len(chosen) > 1:
-        yield tuple(chosen), " ".join(case.excerpts[n].text for n in chosen)
+    """Each excerpt alone; the best with those that supply the words it lacks; the best few."""
+    wanted, excerpts = set(terms(case.claim)), case.excerpts
+    for number, excerpt in enumerate(excerpts):
+        yield (number,), _in_context(excerpt, wanted)
+    own = [wanted.intersection(terms(f"{e.topic} {e.text}")) for e in excerpts]
+    best = tuple(range(len(own)))[:JOINED]
+    completed = best[:1]
+    for _ in best[1:]:
+        missing = wanted.difference(*(own[n] for n in completed))
+        gain, number = max((len(words & missing), -n) for n, words in enumerate(own))
+        completed += (-number,) if gain else ()
+    for numbers in dict.fromkeys((completed, best)):
+        if len(numbers) > 1:
+            yield numbers, " ".join(excerpts[n].text for n in numbers)
 
 
 def _trust(relevance: float) -> float:

@@ -30,7 +30,9 @@ def premise(
         words = claim[period.start : period.end]
         agreeing = [other for other in stated if other.confirms(period)]
         agreeing.sort(key=lambda other: other.last - other.first)
-        changes += [(other.start, other.end, words) for other in agreeing[:1]]
+        changes += [
+            (o.start, o.end, words) for o in agreeing[:1] if words not in text[o.start : o.end]
+        ]
         if not agreeing and all(other.meets(period) for other in stated):
             heading.append(words)
     numbers = find_quantities(text, [(period.start, period.end) for period in stated])

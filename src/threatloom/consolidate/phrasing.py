@@ -91,6 +91,11 @@ SUBJECT = re.compile(
     f"(?:(?! an? )[^{_SLOTS};]){{0,100}}"
     "(?:,|, is|,? (?:that|which|who)(?: is|['’]s)|,? and(?: is)?) $"
 )
+# What describes X can end on something else: "X, a loader that drops ransomware, also known as Y".
+ENDS_ELSEWHERE = re.compile(
+    r"\b(?:that|which|who|with|for|of|by|from|(?<!assigned )(?<!given )to) "
+    f"[^,]*{_THING},? (?:(?:that|which|who)(?: is|['’]s) )?$"
+)
 REFERS_BACK = re.compile(
     rf"^(?:It(?:['’]s)?|They|(?:The|This)(?: [\w-]+| {ENTITY}-\w+){{0,3}} {_THING})"
     f" ?[,(–—-]? ?(?:which )?{_AUXILIARY}$"
@@ -129,7 +134,7 @@ ITEM = re.compile(
     rf"(?: ?\((?:(?:by )?{_VENDOR}|(?:formerly|previously) [^()]+)\)| by {_VENDOR})?"
 )
 SEPARATOR = re.compile(
-    "(?:,? (?:and/or|and|or|&) |, | ?/ ?|; (?=[^(]*\\)))"
+    "(?:,? (?:and/or|and|or|&) |, | ?/ ?|; (?=[^(]*\\))(?![^)]*\\b(?:as|aka)\\b))"
     f"(?:(?:{_ADVERBS}(?:tracked|known) )?(?:(?:by )?{_VENDOR} )?as )?(?:the )?"
 )
 ITEM_END = re.compile(r"[,.;)\]]| (?:and|or|among|by)\b| ?[(/–—]|$")

@@ -147,8 +147,10 @@ class _Reader:
         match = by_vendor if cue["active"] else phrasing.PASSIVE_HEAD.search(lead) or by_vendor
         if another and not match:
             match = phrasing.SUBJECT.search(lead)
-        if not match or another:
-            return match and match["name"]
+        if not match or phrasing.ENDS_ELSEWHERE.search(lead, match.end("name")):
+            return None
+        if another:
+            return match["name"]
         # Without an "also", the cue may name something else: "a PlugX loader called Y".
         is_set_off = bool(match["gap"].strip())
         is_bare = match.end("name") == match.start("gap")
@@ -243,15 +245,21 @@ class _Reader:
             items.append(item)
             end = match.end()
             separator = phrasing.SEPARATOR.match(line, end)
+            if not separator or self._is_code_named(separator[0]):
+                break
             # After "Y, and" or a finished "Y and Z", the sentence has gone on to something else.
-            if not separator or (
-                " as " not in separator[0]
-                and (is_last or (len(items) == 1 and separator[0].startswith(", and")))
+            if " as " not in separator[0] and (
+                is_last or (len(items) == 1 and separator[0].startswith(", and"))
             ):
                 break
             is_last = " and " in separator[0] and " as " not in separator[0]
             position = separator.end()
         return items, end
+
+    def _is_code_named(self, words: str) -> bool:
+        """In "tracks X as Y and Z as W", Z stands where a vendor might."""
+        slots = re.findall(phrasing.ENTITY, words)
+        return any(self._slot(slot).keys() & CODE_NAMED for slot in slots)
 
     def _item(self, name: str) -> Item:
         return self._slot(name) if re.fullmatch(phrasing.ENTITY, name) else name

@@ -16,6 +16,7 @@ POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 @pytest.fixture(autouse=True)
 def _no_user_settings(monkeypatch, tmp_path):
     monkeypatch.setenv("THREATLOOM_CATALOG_DIR", str(tmp_path / "updates"))
+    monkeypatch.delenv("COLUMNS", raising=False)
     monkeypatch.setenv("THREATLOOM_AUDIT_MODELS", str(tmp_path))
     for name in ("DB", "ENGINE", "JOBS", "MODEL", "SCHEDULER"):
         monkeypatch.delenv(f"THREATLOOM_{name}", raising=False)

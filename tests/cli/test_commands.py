@@ -162,3 +162,13 @@ def test_a_narrow_terminal_keeps_an_indicator_on_one_line(run, stored, monkeypat
     shown = "hxxp[://]wick[.]example[.]net/a"
     assert f'{shown} ("possibly")' in run("show", "Moth").out
     assert shown in run("show", "http://wick.example.net/a", "198.51.100.7").out.splitlines()
+
+
+def test_a_profile_lists_a_phrase_once_and_quotes_the_unhedged_report(run, loom, db):
+    for day, hedge in (("1", ["possibly"]), ("2", [])):
+        text = f"Moth {''.join(hedge)} uses Wick and proxies."
+        edges = [("Moth", "uses", "Wick", *hedge), ("Moth", "uses", "proxies")]
+        nodes = {"threat_actor": "Moth", "malware": "Wick", "other": "proxies"}
+        loom.add(graph(text, relations=edges, published=f"2025-01-0{day}", **nodes))
+    wick, _ = run("show", "--db", db, "Moth").out.partition("Uses\n")[2].strip().splitlines()
+    assert wick.startswith("Wick") and "possibly" not in wick

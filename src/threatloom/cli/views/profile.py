@@ -69,16 +69,14 @@ def print_profile(profile: Profile, limit: int) -> None:
                 edge
             )
     for title, edges in sorted(groups.items()):
+        # A phrase never merges, so several reports may each bring the same one.
+        best: dict[str, MergedEdge] = {}
+        for edge in edges:
+            end = nodes[edge.object if edge.subject == node.id else edge.subject]
+            best.setdefault(hedged(end.label, edge.hedge), edge)
         rows = [
-            (
-                hedged(
-                    nodes[edge.object if edge.subject == node.id else edge.subject].label,
-                    edge.hedge,
-                ),
-                count(edge.sources, "source"),
-                excerpt(min(edge.support, key=lambda said: bool(said.hedge)), reports),
-            )
-            for edge in edges
+            (label, count(edge.sources, "source"), excerpt(_firmest(edge), reports))
+            for label, edge in best.items()
         ]
         section(_TITLES.get(title, title), rows, limit, lead=2)
     say()
@@ -118,6 +116,10 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
             rows.append((styled(shown, "dim"), "0", styled("not in the store", "dim"), "", "", ""))
     headers = "indicator", "sources", "first report", "last report", "TLP", "tied to"
     table(rows, *headers, indent=0, lead=1)
+
+
+def _firmest(edge: MergedEdge) -> Support:
+    return min(edge.support, key=lambda said: bool(said.hedge))
 
 
 def _reports_of(profile: Profile) -> list[ReportInfo]:

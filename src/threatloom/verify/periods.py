@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import pairwise
 
+from threatloom.read.dates import MONTH, month_number
 from threatloom.verify.quantities import NUMBER_WORDS
 
 NO_YEAR = 4
 """The (leap) year of a date whose year nothing gives."""
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 # Each is a share of the year or month that follows. They overlap, as people's use of them does.
 _PARTS = {
     "(?:first|1st) half|h1": (0, 0.5), "(?:second|2nd|latter) half|h2": (0.5, 1),
@@ -28,16 +28,12 @@ _SEASONS = {
 _SHARES = _PARTS | _SEASONS
 _PART = re.compile(rf"\b(?:{'|'.join(f'({part})' for part in _SHARES)})\b", re.IGNORECASE)
 _DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
-_MONTH = (
-    r"(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b"
-)
 _YEAR, _DAY = r"(?:19[89]|20[0-3])\d", r"(?:[12]\d|3[01]|0?[1-9])"
 _PERIOD = re.compile(
     r"(?<![\w.$-])"
     rf"(?P<parts>(?i:(?:the )?(?:{'|'.join(_SHARES)})(?: of | |-)){{0,3}})"
     rf"(?:(?P<iso>{_YEAR}-[01]\d-[0-3]\d)"
-    rf"|(?:(?P<before>{_DAY})(?:st|nd|rd|th)?(?: of | |-))?(?P<month>{_MONTH})"
+    rf"|(?:(?P<before>{_DAY})(?:st|nd|rd|th)?(?: of | |-))?(?P<month>{MONTH})\b"
     rf"(?:\.? (?P<day>{_DAY})(?:st|nd|rd|th)?\b)?"
     rf"(?:(?:[.,]| of)?[ -](?:(?P<of>{_YEAR})|(?P<of_which>this|last|that) year))?"
     rf"|(?P<year>{_YEAR})(?![.,]\d|-\d{{3}}|-bit)"
@@ -147,7 +143,7 @@ def _days(
     if match["year"]:
         return date(int(match["year"]), 1, 1), date(int(match["year"]), 12, 31)
     if match["month"]:
-        month = _MONTHS.index(match["month"][:3].lower()) + 1
+        month = month_number(match["month"])
         day = int(match["day"] or match["before"] or 0)
         if match["of"]:
             year = int(match["of"])

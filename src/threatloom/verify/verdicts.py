@@ -28,6 +28,7 @@ DISPUTED = 0.9
 """Each side of a dispute must be this sure; a weaker one is more often a misreading."""
 MARGIN = 0.05
 """Support must be this much surer than refutation: to endorse a falsehood is the worst error."""
+SECONDING, AS_RELEVANT = 0.85, 0.35
 MOST_EVIDENCE = 5
 SAME_TIME = timedelta(180)
 STANDING: dict[SourceGrade, int] = {"A": 4, "B": 3, "C": 2, "F": 2, "D": 1, "E": 0}
@@ -76,7 +77,7 @@ def check(query: Query, hits: Sequence[Hit], judgement: Judgement, catalog: Cata
 
 def decide(query: Query, hits: Sequence[Hit], findings: Iterable[Finding]) -> Claim:
     ranked = sorted(findings, key=lambda f: (-f.standing, -round(f.confidence, 2), len(f.hits)))
-    pro, contra = ([f for f in ranked if f.stance == s] for s in ("supports", "refutes"))
+    pro, contra = (_telling([f for f in ranked if f.stance == s]) for s in ("supports", "refutes"))
     sides = sorted(filter(None, (pro, contra)), key=_strength, reverse=True)
     disputed = len(sides) == 2 and _is_dispute(*sides)
     winner = sides[0] if sides and sides[0][0].standing else []
@@ -146,6 +147,13 @@ def _is_of_another_time(query: Query, hits: Sequence[Hit]) -> bool:
         return all(published < period.first for period in query.periods)
     dated = None if query.timeless else query.dated
     return bool(published and dated and abs(dated - published) > SAME_TIME)
+
+
+def _telling(side: Sequence[Finding]) -> list[Finding]:
+    """A second quote is shown, and counts as a source, only if it would carry the stance alone."""
+    best = max((finding.hits[0].score for finding in side), default=0.0)
+    sure = [f for f in side if f.confidence >= SECONDING and f.hits[0].score >= best - AS_RELEVANT]
+    return sure or sorted(side, key=lambda finding: -finding.confidence)[:1]
 
 
 def _strength(side: Sequence[Finding]) -> tuple[bool, float]:

@@ -3,6 +3,7 @@
 from threatloom.cli.terminal import count, quoted, say, styled, table
 from threatloom.cli.views.report import byline
 from threatloom.model.assessment import Answer, Assessment, Citation, Claim, Point
+from threatloom.model.report import marking
 
 _STYLES = {"refuted": "bold red", "unverified": "yellow", "supported": "green"}
 _STANCES = {"refutes": "against", "supports": "for", "neutral": "nearest"}
@@ -11,7 +12,7 @@ QUOTES_PER_STANCE = 2
 
 def print_assessment(assessment: Assessment, *, is_claim: bool) -> None:
     if assessment.tlp:
-        say(styled(f"TLP:{assessment.tlp.upper()}", "bold"))
+        say(styled(marking(assessment.tlp), "bold"))
     if not is_claim:
         _print_grade(assessment)
     for point in sorted(assessment.points, key=lambda point: list(_STYLES).index(point.verdict)):
@@ -23,7 +24,7 @@ def print_assessment(assessment: Assessment, *, is_claim: bool) -> None:
 
 def print_answer(answer: Answer) -> None:
     if answer.tlp:
-        say(styled(f"TLP:{answer.tlp.upper()}", "bold"))
+        say(styled(marking(answer.tlp), "bold"))
     say(styled(quoted(answer.text), "bold"))
     if answer.citations:
         say("" if answer.known else "The nearest passages:")
@@ -61,7 +62,8 @@ def _print_evidence(claim: Claim, with_nearest: bool) -> None:
     if claim.disputed:
         say(styled("Sources disagree.", "bold"), indent=4)
     elif claim.sources > 1:
-        say(styled(f"{count(claim.sources, 'independent source')} agree.", "dim"), indent=4)
+        sources = count(claim.sources, "independent source")
+        say(styled(f"{claim.verdict.capitalize()} by {sources}.", "dim"), indent=4)
     for stance, label in _STANCES.items():
         for evidence in [e for e in claim.evidence if e.stance == stance][:QUOTES_PER_STANCE]:
             if stance != "neutral" or evidence.reason or with_nearest:

@@ -18,7 +18,10 @@ from threatloom.verify.engine import Case, Excerpt, Judgement
 LONGEST_CONTEXT = 260
 JOINED = 3
 SETTLED = 0.75
-"""Sentences are read together only if none is this decisive alone."""
+"""How sure support must be. Sentences are read together only if none is this decisive alone."""
+SURE_TOGETHER = 0.9
+LEADING = 3
+"""Excerpts past these may refute a claim or add to its support, but not endorse it alone."""
 RELEVANT, STEEPNESS, NEGLIGIBLE = 1.0, 8, 0.04
 PRIOR = np.array([1, 1.6, 1])
 """Weights of refuting, supporting and neutral: training has more silence than use has."""
@@ -45,6 +48,7 @@ class EntailmentJudge:
 
     def _judge(self, case: Case) -> Iterator[Judgement]:
         claim, surest = tidy(f"{case.claim.removesuffix('.')}."), 0.0
+        is_endorsed = False
         for numbers, text in readings(case):
             first, is_joint = case.excerpts[numbers[0]], len(numbers) > 1
             trust = _trust(first.relevance)
@@ -55,9 +59,13 @@ class EntailmentJudge:
             shares = self.shares(evidence, claim) * PRIOR * (trust, trust, 1)
             refutes, supports, _ = (shares / shares.sum()).tolist()
             surest = max(surest, refutes, supports)
-            if supports > refutes:
+            may_endorse = is_endorsed or numbers[0] < LEADING
+            if may_endorse and supports >= (SURE_TOGETHER if is_joint else SETTLED):
+                is_endorsed = True
                 yield Judgement(numbers, "supports", supports)
-            elif not is_joint:  # unrelated sentences in a row can seem to contradict
+            elif (
+                refutes > supports and not is_joint
+            ):  # unrelated sentences in a row can seem to contradict
                 yield Judgement(numbers, "refutes", refutes)
 
 

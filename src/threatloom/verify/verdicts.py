@@ -58,7 +58,7 @@ def check(query: Query, hits: Sequence[Hit], judgement: Judgement, catalog: Cata
     conflict = mismatch.reason if mismatch and mismatch.conflicts else None
     if judgement.stance == "refutes":
         if not comparison.is_on_topic() and not identified(query.text):
-            return Finding(cited, "neutral", confidence, mismatch and mismatch.reason)
+            return Finding(cited, "neutral", confidence, mismatch.reason if mismatch else None)
         if _can_both_be_true(query, cited, conflict):
             return Finding(cited, "neutral", confidence, "it differs, but both can be true")
         if not _is_lasting(query.text) and _is_of_another_time(query, cited):

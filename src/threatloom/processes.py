@@ -8,10 +8,10 @@ import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
-from multiprocessing import Pipe
+from multiprocessing import Pipe, current_process
 from multiprocessing.connection import Connection
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from threatloom.model.errors import EngineStopped
 
@@ -22,10 +22,10 @@ _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_N
 
 
 def cores() -> int:
-    """Those that this process may use, within a container's quota."""
+    """Those that this process may use, within a container's quota. A daemon may start none."""
     from loky import cpu_count
 
-    return int(cpu_count(only_physical_cores=True))
+    return 1 if current_process().daemon else int(cpu_count(only_physical_cores=True))
 
 
 @contextmanager
@@ -41,7 +41,8 @@ def local(workers: int) -> Iterator[Executor]:
         try:
             yield pool
         finally:
-            pool.shutdown(kill_workers=True)
+            with suppress(RuntimeError):  # Ctrl-C came while it was starting
+                pool.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -51,9 +52,10 @@ def cluster(address: str, shared: T) -> Iterator[tuple[Executor, int, T]]:
         from distributed import Client
     except ImportError as error:
         raise EngineStopped("--scheduler needs `pip install threatloom[cluster]`") from error
+    connect: Any = Client  # Dask's client is not typed
     with ExitStack() as stack:
         try:
-            client = Client(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
+            client = connect(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
             stack.enter_context(client)
             client.wait_for_workers(1, CLUSTER_WAIT_SECONDS)
         except (OSError, ValueError, RuntimeError) as error:

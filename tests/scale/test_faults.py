@@ -9,8 +9,6 @@ from tests.builders import graph
 from threatloom import Loom
 from threatloom.web import create_app
 
-EXAMPLES = Path(__file__).parents[2] / "examples/reports"
-
 
 def status(child):
     child.join()
@@ -50,8 +48,8 @@ def test_two_ingests_and_the_workbench_share_a_store(db, loom, tmp_path):
         assert loom.graph() == calm.graph()
 
 
-def test_extracting_again_keeps_decisions_metadata_and_imported_graphs(run, db, loom):
-    source = str(EXAMPLES / "kestrelmark-pale-cormorant.txt")
+def test_extracting_again_keeps_decisions_metadata_and_imported_graphs(run, db, loom, tmp_path):
+    Path(source := str(tmp_path / "a.txt")).write_text("Velvet Moth runs lamp-relay[.]net.")
     run("ingest", source, "--db", db, "--publisher", "Mine", "--tlp", "red")
     loom.add(graph("APT29 used Mimikatz against banks.", threat_actor="APT29", source="imported"))
     loom.reject(source, loom.report_graph(source).iocs[0].id)

@@ -14,7 +14,7 @@ from threatloom.read.tables import read_rows
 TEXT = (
     "Velvet Moth sent spearphishing attachments to Café Orión, a chain in Chile. The group's "
     "Wickfire backdoor beacons to lamp-relay[.]net over HTTPS, and its operators run Mimikatz.\n\n"
-    "They exploited CVE-2024-3400 from 203.0.113[.]9.\n"
+    "They exploited CVE-2024-3400 from wick-gate[.]org.\n"
 )
 SAVED = {
     "a clean one.txt": TEXT.encode(),

@@ -63,6 +63,8 @@ def main(args: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(args, prog_name="threatloom")
+    except KeyboardInterrupt:  # before a command has started, which Typer does not catch
+        sys.exit(130)
     except (ThreatloomError, OSError) as error:
         from threatloom.cli.terminal import warn
 

@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future
 from contextlib import ExitStack
-from functools import partial
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -95,8 +94,11 @@ class Workers(Generic[T]):
             if (count := min(count, most or 1)) < 2:
                 return group
             recipe = _Recipe(_identity(self._loom), settings.weights)
-            pool = stack.enter_context(processes.local(count))
-        self._submit = partial(pool.submit, _extract, recipe, self._vectors)
+            try:
+                pool = stack.enter_context(processes.local(count))
+            except (OSError, NotImplementedError):  # a sandbox without shared semaphores
+                return group
+        self._submit = lambda report: pool.submit(_extract, recipe, self._vectors, report)
         self._room = AHEAD_PER_WORKER * count
         return group
 

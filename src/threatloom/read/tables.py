@@ -22,8 +22,6 @@ def read_rows(text: str, synonyms: Mapping[str, str] | None = None) -> list[Row]
     filled = [[cell.strip() for cell in row] for row in rows[1:] if "".join(row).strip()]
     for row in filled:
         if any(row[len(header) :]):
-            raise ValueError(
-                f"the row '{delimiter.join(row)[:60]}' has more cells than the first line has "
-                "headings"
-            )
+            shown = delimiter.join(row)[:60]
+            raise ValueError(f"the row '{shown}' has more cells than headings on the first line")
     return [dict(zip(header, row + [""] * len(header), strict=False)) for row in filled]

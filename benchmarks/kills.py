@@ -49,7 +49,7 @@ def write_graphs(path: Path, count: int, seed: int = 0) -> Path:
 def start(*arguments: object, file_limit: int | None = None) -> BaseProcess:
     """The command line in a process of its own, past its imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload([__spec__.name, "alembic.command", "threatloom.cli.terminal"])
+    context.set_forkserver_preload(["benchmarks.growth", "alembic.command", "threatloom.cli"])
     heard, told = context.Pipe(duplex=False)
     child = context.Process(target=_run, args=(list(map(str, arguments)), told, file_limit))
     child.start()
@@ -78,6 +78,8 @@ def trials(folder: Path, reports: int, seed: int = 0) -> Iterator[tuple[str, int
     longest = None
     for number in range(sys.maxsize):
         child = start("ingest", graphs, "--db", db := folder / f"{number}.db")
+        while child.is_alive() and not db.exists():  # until then there is nothing to harm
+            time.sleep(0.001)
         started, sent = time.monotonic(), (signal.SIGKILL, signal.SIGINT)[number % 2]
         child.join(longest and chance.uniform(0, longest))
         if child.exitcode is not None:
@@ -96,7 +98,7 @@ def trials(folder: Path, reports: int, seed: int = 0) -> Iterator[tuple[str, int
         yield sent.name, stored, left == stages[stored], tables(db) == stages[-1]
 
 
-def main(count: int = 100, reports: int = 12) -> None:
+def main(count: int = 100, reports: int = 25) -> None:
     with tempfile.TemporaryDirectory() as folder:
         signals, stored, whole, same = zip(
             *islice(trials(Path(folder), reports), count), strict=True

@@ -16,12 +16,10 @@ from threatloom.store.search import terms
 from threatloom.verify.engine import Case, Excerpt, Judgement
 
 LONGEST_CONTEXT = 260
-JOINED = 3
 SETTLED = 0.75
-"""How sure support must be. Sentences are read together only if none is this decisive alone."""
-SURE_TOGETHER = 0.9
+"""Sentences are read together only if none is this decisive alone."""
 LEADING = 3
-"""Excerpts past these may refute a claim or add to its support, but not endorse it alone."""
+"""Excerpts past these may refute a claim or add to its support, but not endorse it."""
 RELEVANT, STEEPNESS, NEGLIGIBLE = 1.0, 8, 0.04
 PRIOR = np.array([1, 1.6, 1])
 """Weights of refuting, supporting and neutral: training has more silence than use has."""
@@ -60,7 +58,7 @@ class EntailmentJudge:
             refutes, supports, _ = (shares / shares.sum()).tolist()
             surest = max(surest, refutes, supports)
             may_endorse = is_endorsed or numbers[0] < LEADING
-            if may_endorse and supports >= (SURE_TOGETHER if is_joint else SETTLED):
+            if may_endorse and supports >= 0.5:
                 is_endorsed = True
                 yield Judgement(numbers, "supports", supports)
             elif (
@@ -74,8 +72,8 @@ def readings(case: Case) -> Iterator[tuple[tuple[int, ...], str]]:
     wanted, excerpts = set(terms(case.claim)), case.excerpts
     for number, excerpt in enumerate(excerpts):
         yield (number,), _in_context(excerpt, wanted)
-    own = [wanted.intersection(terms(f"{e.topic} {e.text}")) for e in excerpts]
-    best = tuple(range(len(own)))[:JOINED]
+    own = [wanted.intersection(terms(f"{e.topic} {e.text}")) for e in excerpts[:LEADING]]
+    best = tuple(range(len(own)))
     completed = best[:1]
     for _ in best[1:]:
         missing = wanted.difference(*(own[n] for n in completed))

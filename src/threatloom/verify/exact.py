@@ -185,7 +185,8 @@ class Comparison:
                 [f for f in directed if means(a, f.subject) and means(b, f.object)]
                 for a, b in ((triple.subject, triple.object), (triple.object, triple.subject))
             )
-            if backward and not forward:
+            # A claim of two parts may state both directions, of which extraction found one.
+            if backward and not forward and " and " not in self._query.text:
                 fact = backward[0]
                 said = f"{fact.subject} {fact.relation.replace('_', ' ')} {fact.object}"
                 yield Mismatch(f"it has the roles reversed: {said}", True)

@@ -17,9 +17,9 @@ from threatloom.verify.engine import Case, Excerpt, Judgement
 
 LONGEST_CONTEXT = 260
 SETTLED = 0.75
-"""Sentences are read together only if none is this decisive alone."""
-LEADING = 3
-"""Excerpts past these may refute a claim or add to its support, but not endorse it."""
+"""Sentences are read together only if none refutes, or supports this surely, alone."""
+LEADING, SURE = 3, 0.9
+"""Excerpts past the leading ones are never read together, and support a claim only if sure."""
 RELEVANT, STEEPNESS, NEGLIGIBLE = 1.0, 8, 0.04
 PRIOR = np.array([1, 1.6, 1])
 """Weights of refuting, supporting and neutral: training has more silence than use has."""
@@ -46,7 +46,6 @@ class EntailmentJudge:
 
     def _judge(self, case: Case) -> Iterator[Judgement]:
         claim, surest = tidy(f"{case.claim.removesuffix('.')}."), 0.0
-        is_endorsed = False
         for numbers, text in readings(case):
             first, is_joint = case.excerpts[numbers[0]], len(numbers) > 1
             trust = _trust(first.relevance)
@@ -56,10 +55,8 @@ class EntailmentJudge:
             evidence = premise(case.claim, text, first.topic, first.published, case.dated)
             shares = self.shares(evidence, claim) * PRIOR * (trust, trust, 1)
             refutes, supports, _ = (shares / shares.sum()).tolist()
-            surest = max(surest, refutes, supports)
-            may_endorse = is_endorsed or numbers[0] < LEADING
-            if may_endorse and supports >= 0.5:
-                is_endorsed = True
+            surest = max(surest, supports, refutes > 0.5 and numbers[0] < LEADING)
+            if supports >= (0.5 if numbers[0] < LEADING else SURE):
                 yield Judgement(numbers, "supports", supports)
             elif (
                 refutes > supports and not is_joint

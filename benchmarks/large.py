@@ -71,8 +71,9 @@ def main(*chosen: str) -> None:
     for name, make, size in (CASES[case] for case in chosen or CASES):
         (small, _), (large, peak) = ingest(make(size // 2)), ingest(make(size))
         small, large = (small - start_up) / 1000, (large - start_up) / 1000
+        ratio = f"{large / small:.1f}" if small > 0.2 else "too quick to tell"
         print(
-            f"| {name} | {small:.1f} s | {large:.1f} s | {large / small:.1f} | {peak:.0f} MB |",
+            f"| {name} | {small:.1f} s | {large:.1f} s | {ratio} | {peak:.0f} MB |",
             flush=True,
         )
 

@@ -18,7 +18,7 @@ from threatloom.model.errors import EngineStopped
 T = TypeVar("T")
 
 CLUSTER_WAIT_SECONDS = 30
-_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1")
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 
 
 def cores() -> int:
@@ -29,15 +29,14 @@ def cores() -> int:
 
 
 @contextmanager
-def local(workers: int) -> Iterator[Executor]:
+def local(workers: int, threads: int) -> Iterator[Executor]:
     """Unlike the standard pool's, these workers do not run the caller's script again."""
     from loky import ProcessPoolExecutor
 
+    limits = dict.fromkeys(_THREAD_LIMITS, str(threads))
     lifeline, held = Pipe(duplex=False)
     with lifeline, held:
-        pool = ProcessPoolExecutor(
-            workers, initializer=_follow, initargs=(lifeline,), env=_ONE_THREAD
-        )
+        pool = ProcessPoolExecutor(workers, initializer=_follow, initargs=(lifeline,), env=limits)
         try:
             yield pool
         finally:

@@ -18,7 +18,7 @@ from threatloom.model.report import Report, strictest
 
 T = TypeVar("T")
 
-CHARACTERS_PER_WORKER = 40_000  # take about twice as long to extract as a worker takes to start
+CHARACTERS_PER_WORKER = 100_000  # below this, a worker gains less time than it takes to start
 CHARACTERS_PER_REPORT = 400  # what a report costs before its first sentence
 AHEAD_PER_WORKER = 8  # so that one long report leaves no worker idle
 _MOST_SURVEYED = 2000
@@ -91,11 +91,11 @@ class Workers(Generic[T]):
                 count = min(len(sizes), (sum(sizes) - max(sizes)) // CHARACTERS_PER_WORKER)
                 if count > 1 and count >= (most := most or processes.cores()):
                     break
-            if (count := min(count, most or 1)) < 2:
+            if not most or (count := min(count, most)) < 2:
                 return group
             recipe = _Recipe(_identity(self._loom), settings.weights)
             try:
-                pool = stack.enter_context(processes.local(count))
+                pool = stack.enter_context(processes.local(count, threads=most // count))
             except (OSError, NotImplementedError):  # a sandbox without shared semaphores
                 return group
         self._submit = lambda report: pool.submit(_extract, recipe, self._vectors, report)

@@ -1,7 +1,7 @@
 """The figures of docs/verify.md for `verify`: python -m benchmarks.claims DATA [--only PART]
 
 DATA holds claims/: groups of labelled claims, and the clue reports that each is checked against.
-Every third group is held out: no rule or threshold was chosen on it.
+Every third group is held out: its claims are not to be read, nor tuned on.
 """
 
 import argparse

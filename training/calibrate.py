@@ -25,8 +25,8 @@ UNFITTED = Calibration(
     reference={},
     technique={},
     relation={},
-    thresholds=Thresholds(entity=0.35, indicator=0.0, technique=0.4, attachment=0.35),
-    least_relation=0.35,
+    thresholds=Thresholds(entity=0.5, indicator=0.0, technique=0.5, attachment=0.35),
+    least_relation=0.5,
 )
 SCORES = "bias pair relation rivals subject object best second sentences".split()
 Choice = tuple[list[Features], int]

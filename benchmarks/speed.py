@@ -6,7 +6,6 @@ The peers get the same sentences, in length-sorted batches. Needs the `train` ex
 """
 
 import argparse
-import resource
 import subprocess
 import sys
 import time
@@ -58,7 +57,6 @@ def main() -> None:
 
     command = [Path(sys.executable).with_name("threatloom"), "extract", "--json", *files]
     whole = seconds(lambda: subprocess.run(command, stdout=subprocess.DEVNULL, check=True))
-    megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
     tokenizer = Tokenizer.from_file(hf_hub_download(MINILM, "tokenizer.json"))
     tokenizer.no_padding()
@@ -83,7 +81,6 @@ def main() -> None:
     print(f"extract / bare int8 MiniLM-L6: {sum(ours) / sum(minis):.2f} (API, warm)")
     print(f"extract / bare int8 MiniLM-L6: {whole / sum(minis):.2f} (command, start-up included)")
     print(f"BERT-base classifier / extract: {sum(berts) / sum(ours[:: options.bert_every]):.1f}")
-    print(f"peak memory of the command: {megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

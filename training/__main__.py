@@ -6,6 +6,7 @@ from pathlib import Path
 from threatloom.engines.embedded.engine import WEIGHTS
 from training.calibrate import calibrate
 from training.export import export
+from training.lexicon import fit_lexicon
 from training.train import BASE, EPOCHS, train
 
 parser = argparse.ArgumentParser(prog="python -m training", description=__doc__)
@@ -16,5 +17,7 @@ parser.add_argument("--base", default=BASE, help="a BERT encoder that is 384 wid
 parser.add_argument("--epochs", type=int, default=EPOCHS)
 options = parser.parse_args()
 
-export(train(options.data, options.work, options.base, options.epochs), options.weights)
+run = train(options.data, options.work, options.base, options.epochs)
+export(run, options.weights)
+fit_lexicon(run.mix, options.weights)
 calibrate(options.data, options.weights)

@@ -11,7 +11,6 @@ from threatloom.engines.embedded import EmbeddedEngine
 from threatloom.engines.embedded.calibration import Calibration, Features
 from threatloom.engines.embedded.reading import EmbeddedReading
 from threatloom.engines.embedded.statements import statements
-from threatloom.engines.embedded.techniques import technique_features
 from threatloom.extract.draft import fold
 from threatloom.extract.engine import Thresholds
 from threatloom.extract.indicators import find_indicators
@@ -28,7 +27,7 @@ UNFITTED = Calibration(
     thresholds=Thresholds(entity=0.5, indicator=0.0, technique=0.5, attachment=0.35),
     least_relation=0.5,
 )
-SCORES = "bias pair relation rivals subject object best second sentences".split()
+SCORES = "bias pair relation rivals subject object best second sentences words".split()
 Choice = tuple[list[Features], int]
 
 
@@ -94,9 +93,9 @@ def relation_cases(gold: Gold, reading: EmbeddedReading) -> Iterable[tuple[Featu
 
 
 def technique_cases(gold: Gold, reading: EmbeddedReading) -> Iterable[tuple[Features, bool]]:
-    for technique, scores in reading.techniques.items():
+    for technique in reading.techniques:
         if (label := gold.level(technique)) and label not in gold.report.text:
-            features = technique_features(technique, scores, reading.discourse.analyses)
+            features = reading.features(technique)
             yield set_apart(gold, features), label in gold.wanted
 
 

@@ -190,9 +190,9 @@ def test_edges_follow_a_revoked_technique_into_its_successor(catalog):
     assert graph.attachments[0].technique == "T1059.001"
 
 
-def test_an_unknown_technique_needs_the_reports_word(catalog):
+def test_an_unknown_technique_is_no_fact_even_if_cited(catalog):
     facts = [technique("T1998"), technique("T1999", cited=True), technique("T1566.099")]
-    assert [t.id for t in validate(draft(*facts), catalog).techniques] == ["T1999", "T1566"]
+    assert [t.id for t in validate(draft(*facts), catalog).techniques] == ["T1566"]
     wider = catalog.with_techniques({"T1998": "Something New"})
     assert validate(draft(*facts), wider).techniques[0].name == "Something New"
 

@@ -3,6 +3,7 @@
 import re
 
 from threatloom.model.report import Span
+from threatloom.read.dates import MONTH, month_number
 
 _HEDGE = re.compile(
     r"\b(?:(?:low|moderate|medium)(?:[- ]to[- ]\w+)?[- ]confidence|(?:most |highly )?likely"
@@ -18,13 +19,8 @@ _DENIAL = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_BREAK = re.compile(r";|\b(?:but|however|whereas|although|while|yet|instead(?! of))\b", re.I)
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
-_MONTH = (
-    r"Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?"
-)
 _DATE = re.compile(
-    rf"(?:(?:(?P<before>[0-3]?\d) )?\b(?P<month>{_MONTH})\.?(?: (?P<day>[0-3]?\d)(?:st|nd|rd|th)?)?"
+    rf"(?:(?:(?P<before>[0-3]?\d) )?\b(?P<month>{MONTH})\.?(?: (?P<day>[0-3]?\d)(?:st|nd|rd|th)?)?"
     r"(?:,| of)? |\b(?:[Ii]n|[Ss]ince|[Dd]uring|[Oo]n|early|late|mid|least)[ -])"
     r"(?P<year>(?:19|20)\d\d)(?P<iso>-[01]\d-[0-3]\d)?(?![\w-])"
 )
@@ -51,7 +47,7 @@ def time_in(sentence: str) -> str | None:
     for match in _DATE.finditer(sentence):
         date = match["year"] + (match["iso"] or "")
         if match["month"] and not match["iso"]:
-            date += f"-{_MONTHS.index(match['month'][:3].lower()) + 1:02}"
+            date += f"-{month_number(match['month']):02}"
             day = int(match["day"] or match["before"] or 0)
             date += f"-{day:02}" if 0 < day <= 31 else ""
         dates.add(date)

@@ -93,7 +93,7 @@ class Flag(Frozen):
 
 
 class Assessment(Frozen):
-    """`excluded` are stored copies of the report. `tlp` is the strictest marking of all it shows."""
+    """`excluded` are stored copies of the report; `tlp` is the strictest marking shown."""
 
     report: Report
     credibility: Credibility

@@ -55,15 +55,17 @@ def revoked_technique(technique: Technique, context: Context) -> Finding | None:
 
 
 def unknown_technique(technique: Technique, context: Context) -> Finding | None:
-    """The report's author, or an import's, may know a newer ATT&CK than ours. An engine may not."""
+    """An import's author may know a newer ATT&CK than ours. In a text it is as often a typo."""
     if not TECHNIQUE_ID.fullmatch(technique.id):
         return reject(f"{technique.id} is not an ATT&CK technique id")
     known = context.catalog.technique(technique.id)
     if known:
         return Finding("flag", f"ATT&CK has deprecated {known.id}") if known.deprecated else None
     reason = f"{technique.id} is not in the catalogue"
-    if technique.cited or context.imported:
+    if context.imported:
         return Finding("flag", reason)
+    if technique.cited:
+        return reject(f"{reason}; if it is new, run `threatloom catalog update`")
     if parent := context.catalog.technique(technique.id[:5]):
         return repair(technique, f"{reason}, but its parent is", id=parent.id, name=parent.name)
     return reject(reason)

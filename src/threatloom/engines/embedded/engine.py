@@ -11,6 +11,7 @@ import numpy as np
 
 from threatloom.catalog import Catalog
 from threatloom.engines.embedded.calibration import Calibration
+from threatloom.engines.embedded.lexicon import Lexicon
 from threatloom.engines.embedded.meanings import Discourse
 from threatloom.engines.embedded.network import Floats, Network
 from threatloom.engines.embedded.reading import EmbeddedReading
@@ -59,7 +60,7 @@ class EmbeddedEngine:
         self._last_read = {t: a.embedding for t, a in zip(texts, analyses, strict=True)}
         sightings = self._techniques.sightings(report.text, analyses)
         discourse = Discourse(report, prose, analyses, indicators, self.catalog, self.calibration)
-        return EmbeddedReading(discourse, sightings)
+        return EmbeddedReading(discourse, sightings, self._lexicon)
 
     def embed(self, texts: Sequence[str], *, reuse: bool = True) -> Floats:
         """Unit vectors. The sentences of the report just read cost no second pass."""
@@ -68,6 +69,10 @@ class EmbeddedEngine:
         fresh = self._network.embed(missing, self._techniques.vectors)
         known = known | dict(zip(missing, fresh, strict=True))
         return np.array([known[text] for text in texts]) if texts else fresh
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._folder)
 
     @cached_property
     def _network(self) -> Network:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from threatloom.engines.embedded.calibration import probability
+from threatloom.engines.embedded.calibration import Features, probability
+from threatloom.engines.embedded.lexicon import Lexicon
 from threatloom.engines.embedded.meanings import Discourse
 from threatloom.engines.embedded.network import sigmoid
 from threatloom.engines.embedded.parties import Parties
@@ -24,6 +25,7 @@ from threatloom.model.graph import Entity, Indicator, Technique
 class EmbeddedReading:
     discourse: Discourse
     techniques: dict[str, dict[int, float]]
+    lexicon: Lexicon
 
     @property
     def thresholds(self) -> Thresholds:
@@ -59,11 +61,12 @@ class EmbeddedReading:
         return [indicator.confidence for indicator in indicators]
 
     def judge_techniques(self, techniques: Sequence[Technique]) -> list[float]:
-        weights, analyses = self.discourse.calibration.technique, self.discourse.analyses
-        return [
-            probability(weights, technique_features(t.id, self.techniques[t.id], analyses))
-            for t in techniques
-        ]
+        weights = self.discourse.calibration.technique
+        return [probability(weights, self.features(t.id)) for t in techniques]
+
+    def features(self, technique: str) -> Features:
+        scores = self.techniques[technique]
+        return technique_features(technique, scores, self.discourse, self.lexicon)
 
     def judge_attachments(self, questions: Sequence[AttachmentQuestion]) -> list[float]:
         return list(map(Parties(self.discourse).judge, questions))

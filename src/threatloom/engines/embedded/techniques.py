@@ -12,10 +12,12 @@ import numpy as np
 from threatloom.catalog import Catalog
 from threatloom.engines.embedded.calibration import Features
 from threatloom.engines.embedded.labels import parent
+from threatloom.engines.embedded.lexicon import Lexicon
+from threatloom.engines.embedded.meanings import Discourse
 from threatloom.engines.embedded.network import Analysis, Floats, Network
 
 LEAST_SCORE = -2.0
-SPECIFIC_WITHIN = 1.5
+SPECIFIC_WITHIN, SURE_SCORE = 1.5, 1.0
 # Mobile and ICS repeat many Enterprise techniques, so they count only in reports on their ground.
 _DOMAIN_WORDS = {
     "mobile": re.compile(r"\b(?:Android|iOS|iPhones?|APKs?|Google Play)\b"),
@@ -60,9 +62,8 @@ class TechniqueTable:
             for family, members in families.items():
                 best = max(members.values())
                 # As specific as the evidence allows: a parent stands only if no child comes near.
-                near = {
-                    t: s for t, s in members.items() if t != family and s >= best - SPECIFIC_WITHIN
-                }
+                enough = min(best - SPECIFIC_WITHIN, SURE_SCORE)
+                near = {t: s for t, s in members.items() if t != family and s >= enough}
                 top = max(near.values(), default=best)
                 for technique, own in (near or {family: best}).items():
                     found[technique][number] = own + best - top
@@ -81,11 +82,16 @@ def telling(scores: dict[int, float]) -> dict[int, float]:
 
 
 def technique_features(
-    technique: str, scores: dict[int, float], analyses: Sequence[Analysis]
+    technique: str, scores: dict[int, float], discourse: Discourse, lexicon: Lexicon
 ) -> Features:
     """A technique is decided once per report, from all its sentences."""
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    analyses = discourse.analyses
+    quotes = [discourse.report.quote(discourse.sentences[n]) for n in ranked[:5]]
+    margin = lexicon.margin(technique, quotes)
     return {
+        "words": margin or 0.0,
+        "rare": margin is None,
         "bias": 1.0,
         "best": min(scores[ranked[0]], 5.0),
         "second": min(scores[ranked[1]], 3.0) if len(ranked) > 1 else LEAST_SCORE,

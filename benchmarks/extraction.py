@@ -40,7 +40,7 @@ def techniques(
     counts, revoked = Counts(), load_attack(data).revoked
     for text, ids in reports:
         graph = graph_of(text)
-        gold = Gold(graph.report, {revoked.get(t, t) for t in ids if t[1].isdigit()}, judged)
+        gold = Gold(graph.report, {revoked.get(t, t) for t in ids if re.match(r"T\d", t)}, judged)
         ignored = {gold.level(t.id) for t in graph.techniques if t.cited} - gold.wanted
         counts.compare({gold.level(t.id) for t in graph.techniques} - ignored - {None}, gold.wanted)
     return counts

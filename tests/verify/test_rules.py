@@ -44,6 +44,12 @@ def checked(loom, text, **options):
         ),
         ("Grey Moth hit banks.", "Grey Moth hit banks in March 2024.", "supported", None),
         (
+            "Grey Moth sent lures about an upcoming summit in June 2025.",
+            "Grey Moth sent lures in June 2025.",
+            "unverified",
+            "it gives no date to match June 2025",
+        ),
+        (
             "Grey Moth hit banks.",
             "Grey Moth hit banks in 2020.",
             "unverified",

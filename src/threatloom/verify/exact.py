@@ -22,12 +22,14 @@ _CVE = re.compile(r"\bCVE-\d{4}-\d{4,}\b", re.IGNORECASE)
 _CAPITALS = re.compile(r"(?<![\w.])(?=([A-Z][\w.]{0,20}(?: (?:of )?[A-Z][\w.]{0,20}){0,3}))")
 _NAMED = re.compile(r"\b(?:version|(?!The|In|About|Over|Some)[A-Z][\w-]*) $")
 _SAME = re.compile(
-    r"\b(?:another name|alias|aka|also (?:known|called|tracked)|the same (?:group|actor))"
+    r"\b(?:another name|alias|aka|also (?:known|called|tracked)|the same (?:group|actor)"
+    r"|under the name|(?:tracks|knows|refers to)(?: \w+)? as|calls)"
 )
 _EQUATES = re.compile(
     r"\b(?:aka|a\.k\.a|alias|same|called|names?\b|(?:known|tracked|referred|to) as|or\b)|[(/]"
 )
 _BEGINS = re.compile(r"\b(?:first (?:\w+ed|seen)|earliest|debut|began|started|opened|kicked off)\b")
+_FORESEEN = re.compile(r"\b(?:upcoming|forthcoming|planned|scheduled for)\b[^.,;]{0,60}$")
 _ONE_WAY = {"drops": "delivers"} | {
     r: r for r in ("delivers", "variant_of", "attributed_to", "targets")
 }
@@ -86,6 +88,10 @@ class Comparison:
         for hit in self._hits:
             text, published = _with_context(hit), hit.document.info.published
             for period in stated_periods(text, published):
+                # The date of something that is yet to come does not date what has happened.
+                is_foreseen = _FORESEEN.search(text, 0, period.start)
+                if is_foreseen and not _FORESEEN.search(self._query.text.rstrip(".")):
+                    continue
                 if period.start >= len(text) - len(hit.text):
                     own.append((period, text[period.start : period.end]))
                 nearby.append(period)

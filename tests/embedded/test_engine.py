@@ -58,6 +58,19 @@ def test_techniques_come_from_behaviour_and_not_from_advice(graph):
     assert ("Grelvin", "T1113") in {(nodes[a.node].name, a.technique) for a in graph.attachments}
 
 
+def test_a_family_named_in_passing_is_not_blamed_for_an_unnamed_one(shared_loom):
+    text = (
+        "We found a new backdoor. It arrived by email. It is written in an unusual language. "
+        "That language was also used by the Grelvin ransomware. "
+        + "The next section goes through the sample step by step. " * 8
+        + "The malware logs keystrokes and takes screenshots."
+    )
+    graph = shared_loom.graph_of(Report(source="passing", text=text))
+    (grelvin,) = (entity.id for entity in graph.entities if entity.name == "Grelvin")
+    assert "T1113" in {technique.id for technique in graph.techniques}
+    assert (grelvin, "T1113") not in {(a.node, a.technique) for a in graph.attachments}
+
+
 def test_a_graph_does_not_depend_on_what_was_read_before(shared_loom, graph):
     shared_loom.graph_of(Report(source="other", text="Another group wiped disks in Peru. " * 9))
     assert shared_loom.graph_of(graph.report) == graph

@@ -5,12 +5,13 @@ import math
 from collections import Counter, defaultdict
 
 from threatloom.engines.embedded.meanings import Discourse
+from threatloom.engines.embedded.references import NEARBY, is_passing
 from threatloom.extract.draft import fold
 from threatloom.extract.engine import AttachmentQuestion
 
 CENTRAL_CONFIDENCE = 0.7
 RIVAL_PENALTY = 0.5
-OPENING, NEARBY = 12, 6  # sentences
+OPENING = 12  # sentences
 _DOERS = ("threat_actor", "campaign", "malware")
 
 
@@ -34,7 +35,9 @@ class Parties:
         self._prominence = {
             name: count / most * min(3 * count / (total + 2), 1)
             for name, count in named.items()
-            if count and self._mentioned[name][0] < OPENING
+            if (first := self._mentioned[name][0]) < OPENING
+            and count
+            and not is_passing(count, first)
         }
 
     def judge(self, question: AttachmentQuestion) -> float:

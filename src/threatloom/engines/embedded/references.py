@@ -11,6 +11,7 @@ from threatloom.model.ontology import INDICATOR_TYPES
 from threatloom.model.references import is_pronoun
 
 RECENT, UPCOMING, FREQUENT = 12, 3, 2
+NEARBY, LEAD = 6, 3  # sentences
 NOBODY = ""
 _READ_AS: dict[str, str] = {**dict.fromkeys(INDICATOR_TYPES, "indicator"), "cve": "vulnerability"}
 _MAY_MEAN = {
@@ -22,6 +23,11 @@ _MAY_MEAN = {
     "software": ("software", "tool"),
     "indicator": ("indicator", "infrastructure", "malware"),
 }
+
+
+def is_passing(mentions: int, first_sentence: int) -> bool:
+    """A family named in passing must not be blamed for what an unnamed one does pages later."""
+    return mentions <= 2 and first_sentence >= LEAD
 
 
 @dataclass(frozen=True)
@@ -70,7 +76,8 @@ class Antecedents:
             nearby += [self._first[name] for name, _ in self._frequent[entity_type]]
             beside = {s.name for s in nearby if s.sentence == sentence and s.start > start}
             for rank, seen in enumerate(nearby):
-                if seen.name in found:
+                passing = is_passing(counts[seen.name], self._first[seen.name].sentence)
+                if seen.name in found or (passing and abs(sentence - seen.sentence) > NEARBY):
                     continue
                 distance = math.log1p(abs(sentence - seen.sentence))
                 found[seen.name] = {

@@ -1,57 +1,59 @@
 """The commands, the API and the web views on stores of 1,000 and of 10,000 short reports.
 
     python -m benchmarks.archive FOLDER [--sizes SMALL LARGE] [--only PART...]
+    .ci/with-postgres python -m benchmarks.archive FOLDER --postgres
 
-The stores are made in FOLDER, by importing the graphs of `benchmarks.growth`, and are used again
-if they are there. Times are CPU times, and the two stores take turns.
+The stores are made in FOLDER, by importing the graphs of `benchmarks.synthetic`, and are used
+again if they are there. `--postgres` copies them to the server. The two stores take turns.
 """
 
 import argparse
 import os
 import shutil
-import statistics
-import subprocess
-import sys
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack, closing
 from functools import partial
 from itertools import islice
+from operator import truediv
 from pathlib import Path
+from typing import Any
 
-from benchmarks.growth import coined, invented_reports, milliseconds
+from sqlalchemy import create_engine, make_url
+
+from benchmarks.clocks import command, database_processes, medians, milliseconds
+from benchmarks.synthetic import coined, invented_reports
+from benchmarks.web import print_table
 from threatloom import Loom
 from threatloom.catalog import Catalog
+from threatloom.model.report import Report
+from threatloom.store import Store, schema
 
-NEW_REPORTS = 40
+NEW_REPORTS, REPEATS, VERIFIED = 40, 9, 12
 HUB, RARE = coined("actor", 1), coined("actor", 300)
-CLAIM = f"{HUB} sent {coined('malware', 1)} to staff of {coined('victim', 1)}."
-# Linux counts a parent's memory in a child's `ru_maxrss`, so a small process stands between.
-_MEASURE = """
-import resource, subprocess, sys
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(1000 * (used.ru_utime + used.ru_stime), used.ru_maxrss / 1024)
-"""
-THREATLOOM = [sys.executable, "-m", "threatloom.cli"]
+Stores = dict[int, str]
 
 
-def command(*arguments: object) -> tuple[float, float]:
-    """Its CPU milliseconds and its peak megabytes."""
-    line = [sys.executable, "-S", "-c", _MEASURE, *THREATLOOM, *map(str, arguments)]
-    time, peak = map(float, subprocess.check_output(line).split())
-    return time, peak
+def _claim(rank: int) -> str:
+    """About the most reported actor, then the next. How much the judge reads varies by claim."""
+    actor, malware, victim = (coined(kind, rank or 1) for kind in ("actor", "malware", "victim"))
+    return f"{actor} sent {malware} to staff of {victim}."
+
+
+def _pending(rank: int) -> Report:
+    text = f"{_claim(rank)} In March 2025, {coined('actor', 300 + rank)} attacked banks in Chile."
+    return Report(source="pending", text=text)
 
 
 def row(name: str, times: Iterable[float], peaks: Sequence[float] = ()) -> None:
     small, large = times
     memory = f"{peaks[-1]:,.0f} MB" if peaks else ""
-    print(f"| {name} | {small:,.1f} | {large:,.1f} | {large / small:.2f} | {memory} |", flush=True)
+    print(f"| {name} | {small:,.2f} | {large:,.2f} | {large / small:.2f} | {memory} |", flush=True)
 
 
-def build(stores: dict[int, Path]) -> None:
+def build(stores: Stores) -> None:
     graphs, stored, runs, previous = invented_reports(Catalog.load()), 0, [], None
     for size, store in stores.items():
-        with store.with_suffix(".jsonl").open("w", encoding="utf-8") as file:
+        with Path(store).with_suffix(".jsonl").open("w", encoding="utf-8") as file:
             file.writelines(f"{g.model_dump_json()}\n" for g in islice(graphs, size - stored))
         if previous:
             shutil.copy(previous, store)
@@ -61,81 +63,105 @@ def build(stores: dict[int, Path]) -> None:
     row("`ingest` of all the graphs, per report", *zip(*runs, strict=True))
 
 
-def commands(stores: dict[int, Path], pending: Path) -> None:
+def copy_to_postgres(store: str, name: str) -> str:
+    server = make_url(os.environ["TEST_POSTGRES_URL"]).set(drivername="postgresql+psycopg")
+    with create_engine(server, isolation_level="AUTOCOMMIT").connect() as admin:
+        admin.exec_driver_sql(f"CREATE DATABASE {name}")
+    url = server.set(database=name).render_as_string(hide_password=False)
+    with (
+        closing(Store(store)) as old,
+        closing(Store(url, create=True)) as new,
+        old.read() as source,
+        new.write() as target,
+    ):
+        for table in schema.metadata.sorted_tables:
+            with target.connection.cursor().copy(f"COPY {table.name} FROM STDIN") as copy:
+                for values in source.execute(table.select()):
+                    copy.write_row(values)
+        target.exec_driver_sql("ANALYZE")
+    return url
+
+
+def commands(stores: Stores, pending: Path) -> None:
     for name, arguments in {
         "`show`, the most reported actor": ("show", HUB),
         "`show`, a rare actor": ("show", RARE),
         "`search`, the most reported actor": ("search", HUB),
         "`verify`, a report": ("verify", pending),
     }.items():
-        row(name, *zip(*(command(*arguments, "--db", s) for s in stores.values()), strict=True))
+        runs = [[command(*arguments, "--db", s) for s in stores.values()] for _ in range(3)]
+        row(name, *zip(*map(medians, zip(*runs, strict=True)), strict=True))
 
 
-def exports(stores: dict[int, Path], _: Path) -> None:
+def exports(stores: Stores, _: Path) -> None:
     for format in ("json", "stix"):
         runs = [command("export", "--format", format, "--db", s) for s in stores.values()]
         each = [time / size for (time, _), size in zip(runs, stores, strict=True)]
         row(f"`export --format {format}`, per report", each, [peak for _, peak in runs])
 
 
-def api(stores: dict[int, Path], pending: Path) -> None:
+def api(stores: Stores, _: Path) -> None:
     new = list(islice(invented_reports(Catalog.load(), seed=1), NEW_REPORTS))
+    addresses = [graph.iocs[0].value for graph in islice(invented_reports(Catalog.load()), 40)]
     with ExitStack() as stack:
         looms = [stack.enter_context(Loom(store)) for store in stores.values()]
 
-        def timed(name: str, job: object, cases: Iterable[object]) -> None:
-            runs = [[milliseconds(partial(job, loom, case)) for loom in looms] for case in cases]
+        def timed(job: Callable[[Loom, Any], object], cases: Iterable[object]) -> list[float]:
+            def once(loom: Loom, case: object) -> float:
+                processes = [os.getpid(), *database_processes(loom)]
+                return milliseconds(partial(job, loom, case), processes)[0]
+
             # The first run loads the model and fills the caches.
-            row(name, map(statistics.median, zip(*runs[1:], strict=True)))
+            return medians([[once(loom, case) for loom in looms] for case in cases][1:])
 
-        timed("`loom.add`, a text to extract", Loom.add, [graph.report for graph in new])
-        timed("`loom.remove`", Loom.remove, [graph.report.id for graph in new])
-        timed("`loom.show`, the most reported actor", Loom.show, [HUB] * 3)
-        timed("`loom.show`, a rare actor", Loom.show, [RARE] * 4)
-        timed("`loom.search`, the most reported actor", Loom.search, [HUB] * 4)
-        timed("`loom.search`, common words", Loom.search, ["responders found"] * 4)
-        timed("`loom.verify`, a report", Loom.verify, [pending] * 3)
-        timed("`loom.verify_claim`", Loom.verify_claim, [CLAIM] * 3)
-
-
-def web(stores: dict[int, Path], _: Path) -> None:
-    from fastapi.testclient import TestClient
-
-    from benchmarks import web as views
-    from threatloom.web import create_app, warm_up
-
-    with ExitStack() as stack:
-        sites = []
-        for store in stores.values():
-            app = create_app(loom := stack.enter_context(Loom(store)))
-            warm_up(app)
-            client = stack.enter_context(TestClient(app, base_url="http://localhost"))
-            sites.append((client, views.cases(loom)))
-        for view in sites[0][1]:
-            slowest = (max(views.milliseconds(c, a) for a in cases[view]) for c, cases in sites)
-            row(f"Web: {view}", slowest)
+        for name, job, cases in (
+            ("`loom.add`, a text to extract", Loom.add, [graph.report for graph in new]),
+            ("`loom.remove`", Loom.remove, [graph.report.id for graph in new]),
+            ("`loom.show`, an indicator", Loom.show, addresses),
+            ("`loom.show`, a rare actor", Loom.show, [RARE] * REPEATS),
+            ("`loom.search`, an indicator", Loom.search, addresses),
+            ("`loom.search`, the most reported actor", Loom.search, [HUB] * REPEATS),
+            ("`loom.search`, common words", Loom.search, ["responders found"] * REPEATS),
+            ("`loom.verify`, a report", Loom.verify, [_pending(n) for n in range(VERIFIED)]),
+            ("`loom.verify_claim`", Loom.verify_claim, [_claim(n) for n in range(VERIFIED)]),
+        ):
+            row(name, timed(job, cases))
+        times = timed(Loom.show, [HUB] * REPEATS)
+        row("`loom.show`, the most reported actor", times)
+        naming = [len(loom.show(HUB)[0].graph.reports) for loom in looms]
+        row("The same, per report that it quotes", map(truediv, times, naming))
 
 
-PARTS = {part.__name__: part for part in (api, commands, exports, web)}
+PARTS = {part.__name__: part for part in (api, commands, exports)}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--sizes", type=int, nargs=2, default=(1000, 10_000))
-    parser.add_argument("--only", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="*", choices=[*PARTS, "web"], default=[*PARTS, "web"])
+    parser.add_argument("--postgres", action="store_true", help="time the API and the views on it")
     options = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"
     options.folder.mkdir(parents=True, exist_ok=True)
-    stores = {size: options.folder / f"{size}.db" for size in options.sizes}
+    stores = {size: str(options.folder / f"{size}.db") for size in options.sizes}
     print("| CPU milliseconds | {:,} reports | {:,} reports | Ratio | Peak |".format(*stores))
     print("|---|---|---|---|---|", flush=True)
-    if not all(store.exists() for store in stores.values()):
+    if not all(Path(store).exists() for store in stores.values()):
         build(stores)
+    if options.postgres:
+        stores = {
+            size: copy_to_postgres(store, f"archive_{size}") for size, store in stores.items()
+        }
     pending = options.folder / "pending.txt"
-    pending.write_text(f"{CLAIM} In March 2025, {RARE} attacked banks in Chile.", "utf-8")
-    for part in options.only:
-        PARTS[part](stores, pending)
+    pending.write_text(_pending(1).text, "utf-8")
+    for name, part in PARTS.items():
+        # A command's share of a database server's time ends with its connection, unmeasured.
+        if name in options.only and (part is api or not options.postgres):
+            part(stores, pending)
+    if "web" in options.only:
+        print()
+        print_table(list(stores.values()))
 
 
 if __name__ == "__main__":

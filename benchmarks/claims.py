@@ -17,7 +17,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.growth import invented_reports
+from benchmarks.synthetic import invented_reports
 from threatloom import Loom
 from threatloom.model.assessment import VERDICTS, Point
 from threatloom.model.report import Report

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.archive import THREATLOOM
+from benchmarks.clocks import THREATLOOM
 
 
 def measure(*arguments: object) -> tuple[float, float, str]:

@@ -19,7 +19,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
-from benchmarks.growth import invented_reports
+from benchmarks.synthetic import invented_reports
 from threatloom import Loom, cli
 from threatloom.catalog import Catalog
 from threatloom.model.errors import StoreError
@@ -49,7 +49,7 @@ def write_graphs(path: Path, count: int, seed: int = 0) -> Path:
 def start(*arguments: object, file_limit: int | None = None) -> BaseProcess:
     """The command line in a process of its own, past its imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.growth", "alembic.command", "threatloom.cli"])
+    context.set_forkserver_preload(["benchmarks.synthetic", "alembic.command", "threatloom.cli"])
     heard, told = context.Pipe(duplex=False)
     child = context.Process(target=_run, args=(list(map(str, arguments)), told, file_limit))
     child.start()

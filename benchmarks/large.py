@@ -13,8 +13,8 @@ from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
-from benchmarks.archive import command
-from benchmarks.growth import coined
+from benchmarks.clocks import command
+from benchmarks.synthetic import coined
 
 
 def sentence(number: int) -> str:

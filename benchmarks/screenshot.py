@@ -3,14 +3,10 @@
 python -m benchmarks.screenshot
 """
 
-import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
-
+from benchmarks.web import chromium, serving
 from threatloom import Loom
 
 ROOT = Path(__file__).parent.parent
@@ -23,22 +19,11 @@ def main() -> None:
         with Loom(db) as loom:
             loom.ingest(ROOT / "examples")
             report = loom.report(REPORT).id
-        command = [sys.executable, "-m", "threatloom.cli", "serve", "--db", db, "--port", "0"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                capture(f"{server.stdout.readline().split()[-1]}reports/{report}")
-            finally:
-                server.terminate()
-
-
-def capture(address: str) -> None:
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1360, "height": 820}, device_scale_factor=1.5)
-        page.goto(address)
-        page.locator("mark.malware").first.click()
-        page.locator(".inspector").wait_for()
-        page.screenshot(path=ROOT / "docs/workbench.png")
+        with serving(db) as (site, _), chromium(device_scale_factor=1.5) as page:
+            page.goto(f"{site}/reports/{report}")
+            page.locator("mark.malware").first.click()
+            page.locator(".inspector").wait_for()
+            page.screenshot(path=ROOT / "docs/workbench.png")
 
 
 if __name__ == "__main__":

@@ -29,8 +29,8 @@ class Settings(BaseSettings):
     llm_remote: bool = False
     llm_schema: bool = True
     llm_batch: PositiveInt = 20
-    llm_timeout: PositiveFloat = 300
+    llm_timeout: PositiveFloat | None = None
     llm_retries: NonNegativeInt = 4
-    llm_reply_tokens: PositiveInt = 8192
+    llm_reply_tokens: PositiveInt | None = None
     llm_input_price: NonNegativeFloat | None = None
     llm_output_price: NonNegativeFloat | None = None

@@ -1,6 +1,7 @@
 """The merged graph depends on which reports are stored, and not on how they got there."""
 
 import random
+from collections import Counter
 
 import pytest
 
@@ -27,7 +28,11 @@ def invent(rng, number):
 
 
 def state(loom):
-    return loom.graph(), loom.doubts(None)
+    graph = loom.graph()
+    reported = {(n.id, n.name, len({m.report for m in n.members})) for n in graph.nodes().values()}
+    assert {(node.id, node.name, node.reports) for node in loom.nodes()} == reported
+    assert loom.counts() == Counter(node.type for node in graph.nodes().values())
+    return graph, loom.doubts(None)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -45,6 +45,19 @@ def test_the_exact_phrase_comes_first_with_its_offsets(loom):
     assert [p.text[:6] for p in loom.search("bear cozy")] == ["A bear", "Cozy B"]
 
 
+def test_the_densest_passage_is_found_among_reports_that_say_the_word_more_often(loom):
+    for number in range(12):
+        loom.add(graph(f"Case {number}." + "\n\nOne lure." * 4))
+    loom.add(graph("A lure, a lure."))
+    assert [passage.text for passage in loom.search("lure", limit=1)] == ["A lure, a lure."]
+
+
+def test_a_long_query_needs_every_word(loom):
+    words = " ".join(f"word{number}" for number in range(80))
+    loom.add(graph(f"{words}.\n\nAn implant."))
+    assert (len(loom.search(words)), loom.search(f"{words} implant")) == (1, [])
+
+
 @pytest.mark.parametrize(
     ("query", "kind"),
     [

@@ -20,7 +20,7 @@ from threatloom.consolidate.unmergeable import is_unmergeable
 from threatloom.model.decision import Decision
 from threatloom.model.merged import connected
 from threatloom.model.ontology import ENTITY_TYPES, EntityType
-from threatloom.store import decisions, facts, reports
+from threatloom.store import decisions, facts, reports, tallies
 from threatloom.store.clusters import STATED_SIGNALS
 from threatloom.store.schema import names
 from threatloom.store.sql import AnyRow, insert
@@ -46,7 +46,8 @@ class Consolidator:
             for node in graph.nodes().values()
             if decided.get(node.id) == "detach" or is_unmergeable(node, self._catalog)
         }
-        facts.write(db, graph, decided, private)
+        with tallies.following(db, report_id):
+            facts.write(db, graph, decided, private)
         entities = [entity for entity in graph.entities if entity.id not in private]
         named = [(entity.type, entity.name) for entity in entities]
         said = []
@@ -66,12 +67,14 @@ class Consolidator:
 
     def remove(self, db: Connection, report_id: str) -> None:
         mentioned, stated = ledger.footprint(db, report_id)
-        reports.delete(db, report_id)
+        with tallies.following(db, report_id):
+            reports.delete(db, report_id)
         self._refresh(db, mentioned, stated, {})
 
     def forget(self, db: Connection) -> None:
         """Drop every name and link, so that each report can be woven anew."""
         db.execute(names.delete())
+        tallies.recount(db)
 
     def find(self, db: Connection, text: str) -> list[list[str]]:
         """The ids of stored names that `text` may mean: spelt so, then less and less literally."""
@@ -117,6 +120,7 @@ class Consolidator:
             {pair: outcome for pair, outcome in wanted.items() if outcome != stored.get(pair)},
         )
         ledger.update_names(db, "cluster", moved)
+        tallies.recount(db, {*moved.values(), *(rows[name].cluster for name in moved)})
 
     def _refresh(
         self, db: Connection, touched: set[str], stated: set[ledger.LinkKey], spellings: Spellings

@@ -1,7 +1,6 @@
 """Checking a report or a claim against the store, answering questions, and grading sources."""
 
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
@@ -86,19 +85,8 @@ class Checking(Intake):
         return known[key].model_copy(update={"grade": chosen})
 
     def _sources(self, scope: Scope) -> dict[str, GradedSource]:
-        by_source = defaultdict(list)
-        for info in self.reports(scope):
-            by_source[grades.source_of(info)].append(info)
         with self.store.read() as db:
-            graded = grades.read(db)
-        return {
-            key: GradedSource(
-                name=own[-1].publisher or own[-1].origin or own[-1].source,
-                grade=graded.get(key, "F"),
-                reports=len(own),
-            )
-            for key, own in by_source.items()
-        }
+            return grades.sources(db, scope)
 
     @contextmanager
     def _library(self, scope: Scope) -> Iterator[Library]:
@@ -113,7 +101,7 @@ class Checking(Intake):
             yield library
         if library.rebuilt:
             # They only save time, so a store that is read-only does without.
-            with suppress(StoreError), self.store.write() as db:
+            with suppress(StoreError), self.store.write(upgrade=False) as db:
                 for report_id, own in library.rebuilt.items():
                     vectors.write(db, report_id, own)
 

@@ -14,8 +14,7 @@ from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import MergedGraph, NodeSummary, Passage, Profile, ReportInfo
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import Tlp
-from threatloom.store import census, decisions, facts, reports, search, view
-from threatloom.store.clusters import Clusters
+from threatloom.store import census, clusters, decisions, facts, reports, search, view
 from threatloom.store.scope import EVERYTHING, Scope
 
 
@@ -51,6 +50,11 @@ class Lookup(Wiring):
         """The ids of the nodes that a name, alias, indicator, ATT&CK id or node id means."""
         with self.store.read() as db:
             return self._find(db, name, scope)
+
+    def require(self, name: str, scope: Scope = EVERYTHING) -> list[str]:
+        """Like `find`, but a name that the store does not know is an error."""
+        with self.store.read() as db:
+            return self._require(db, name, scope)
 
     def merged_id(self, report: str, node: str) -> str | None:
         """The id in the merged graph of a node of `report_graph(report)`."""
@@ -103,14 +107,15 @@ class Lookup(Wiring):
         """Passages that hold every word of `text`, or another name for the entity that it is."""
         with self.store.read() as db:
             named = self.consolidator.find(db, text)[0]
-            clusters = Clusters(db, named, scope).of
-            aliases = {
-                a for n in named if n in clusters for a in (clusters[n].name, *clusters[n].aliases)
-            }
+            of = clusters.nodes_of(db, named, scope)
+            labels = clusters.labels(db, (of[name] for name in named if name in of), scope)
+            aliases = {name for label in labels.values() for name in (label.name, *label.aliases)}
             return search.search(db, text, scope, aliases=aliases, limit=limit)
 
-    def _profiles(self, db: Connection, ids: Iterable[str], scope: Scope) -> list[Profile]:
-        graphs = {node: view.around(db, [node], scope) for node in ids}
+    def _profiles(
+        self, db: Connection, ids: Iterable[str], scope: Scope, *, edges: bool = True
+    ) -> list[Profile]:
+        graphs = {node: view.around(db, [node], scope, with_edges=edges) for node in ids}
         return [Profile(node=graph.nodes()[node], graph=graph) for node, graph in graphs.items()]
 
     def _revised(self, db: Connection, report_id: str) -> tuple[ReportGraph, dict[str, FactAction]]:

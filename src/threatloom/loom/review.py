@@ -23,12 +23,15 @@ class Doubt(NamedTuple):
 
 
 class Review(Corrections):
-    def doubts(self, limit: int | None = 20) -> list[Doubt]:
+    def doubts(self, limit: int | None = 20, offset: int = 0) -> list[Doubt]:
         """Pairs that may be one thing, the most pressing first, for `merge` or `keep_apart`."""
         with self.store.read() as db:
-            pairs = queue.waiting(db)[:limit]
+            pairs = queue.waiting(db)[offset:][:limit]
             names = [name for pair in pairs for name in pair]
-            graph, of = view.around(db, names, neighbours=False), Clusters(db, names).of
+            graph, of = (
+                view.around(db, names, with_edges=False, with_links=False),
+                Clusters(db, names).of,
+            )
         nodes, best = graph.nodes(), dict[frozenset[str], Link]()
         for link in sorted(graph.links, key=lambda link: (-link.score, link.id)):
             if link.status == "doubtful":

@@ -109,9 +109,7 @@ class MergedNode(MergedFact):
 
     @property
     def label(self) -> str:
-        """The name for people: an indicator defanged, a technique with its id."""
-        is_technique = self.type == "technique"
-        return f"{self.id} {self.name}" if is_technique else defang(self.type, self.name)
+        return shown_name(self.id, self.type, self.name)
 
     def reasons(self) -> list[Link]:
         """One merge for each name: a catalogue links every two of its names, which is too many."""
@@ -172,6 +170,11 @@ class Passage(Quote):
     report: ReportInfo
     page: int | None = None
     score: float = 0.0
+
+
+def shown_name(node: str, kind: NodeType, name: str) -> str:
+    """For people: an indicator defanged, a technique with its id."""
+    return f"{node} {name}" if kind == "technique" else defang(kind, name)
 
 
 def connected(items: Iterable[str], pairs: Iterable[tuple[str, str]]) -> list[list[str]]:

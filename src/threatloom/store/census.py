@@ -7,13 +7,11 @@ from rapidfuzz import fuzz, process
 from sqlalchemy import Connection, func, select
 
 from threatloom.model.merged import NodeSummary
-from threatloom.store.clusters import Clusters
-from threatloom.store.schema import mentions, names
+from threatloom.store.clusters import Clusters, labels
+from threatloom.store.schema import mentions, names, tallies
 from threatloom.store.scope import EVERYTHING, Scope
-from threatloom.store.sql import among
-
-_NODE = func.coalesce(names.c.cluster, mentions.c.name_id)
-_NAMED = mentions.outerjoin(names, names.c.id == mentions.c.name_id)
+from threatloom.store.sql import among, contains
+from threatloom.store.tallies import NAMED, NODE, cover
 
 
 def summaries(
@@ -25,14 +23,43 @@ def summaries(
     limit: int | None = None,
 ) -> list[NodeSummary]:
     """Nodes, the most reported first."""
+    nodes = (
+        _tallied(db, types, containing, limit)
+        if cover(db, scope)
+        else _counted(db, scope, types, containing, limit)
+    )
+    return sorted(nodes, key=lambda node: (-node.reports, node.name, node.id))[:limit]
+
+
+def _tallied(
+    db: Connection, types: Collection[str], containing: str, limit: int | None
+) -> list[NodeSummary]:
+    is_entity = select(names).where(names.c.id == tallies.c.node).exists()
+    query = select(tallies, is_entity.label("is_entity"))
+    if types:
+        query = query.where(tallies.c.type.in_(types))
+    if containing:
+        aliased = select(names.c.cluster).where(contains(names.c.name, containing))
+        query = query.where(contains(tallies.c.name, containing) | tallies.c.node.in_(aliased))
+    rows = db.execute(query.order_by(tallies.c.reports.desc(), tallies.c.node).limit(limit)).all()
+    named = labels(db, (row.node for row in rows if row.is_entity))
+    return [
+        NodeSummary(id=row.node, type=label.type, name=label.name, reports=row.reports)
+        for row in rows
+        for label in [named.get(row.node, row)]
+    ]
+
+
+def _counted(
+    db: Connection, scope: Scope, types: Collection[str], containing: str, limit: int | None
+) -> list[NodeSummary]:
     reported = func.count(mentions.c.report_id.distinct())
-    query = select(func.min(mentions.c.name_id)).select_from(_NAMED).group_by(_NODE)
+    query = select(func.min(mentions.c.name_id)).select_from(NAMED).group_by(NODE)
     if types:
         query = query.where(mentions.c.type.in_(types))
     if containing:
-        matches = mentions.c.name.icontains(containing, autoescape=True)
-        query = query.having(func.count().filter(matches) > 0)
-    query = scope.restrict(query, mentions.c.report_id).order_by(reported.desc(), _NODE)
+        query = query.having(func.count().filter(contains(mentions.c.name, containing)) > 0)
+    query = scope.restrict(query, mentions.c.report_id).order_by(reported.desc(), NODE)
     found = set(db.scalars(query.limit(limit)))
 
     # A stored cluster may fall into several in this scope, so its reports are counted again.
@@ -40,17 +67,16 @@ def summaries(
     rows = scope.restrict(
         select(*mentions.c["name_id", "type", "name", "report_id"]), mentions.c.report_id
     )
-    reports, labels = defaultdict(set), {}
+    reports, named = defaultdict(set), {}
     for row in sorted(among(db, rows, mentions.c.name_id, found | of.keys()), reverse=True):
         cluster = of.get(row.name_id)
         node = cluster.id if cluster else row.name_id
-        labels[node] = cluster or row
+        named[node] = cluster or row
         reports[node].add(row.report_id)
-    nodes = [
+    return [
         NodeSummary(id=node, type=label.type, name=label.name, reports=len(reports[node]))
-        for node, label in labels.items()
+        for node, label in named.items()
     ]
-    return sorted(nodes, key=lambda node: (-node.reports, node.name, node.id))[:limit]
 
 
 def names_like(db: Connection, text: str, scope: Scope = EVERYTHING, limit: int = 3) -> list[str]:
@@ -68,6 +94,9 @@ def counts(db: Connection, scope: Scope = EVERYTHING) -> dict[str, int]:
     """How many merged nodes there are of each type."""
     if scope.max_tlp:
         return dict(Counter(node.type for node in summaries(db, scope)))
-    query = select(mentions.c.type, func.count(_NODE.distinct())).select_from(_NAMED)
-    rows = db.execute(scope.restrict(query, mentions.c.report_id).group_by(mentions.c.type))
-    return {row[0]: row[1] for row in rows}
+    if cover(db, scope):
+        query = select(tallies.c.type, func.count()).group_by(tallies.c.type)
+    else:
+        query = select(mentions.c.type, func.count(NODE.distinct())).select_from(NAMED)
+        query = scope.restrict(query, mentions.c.report_id).group_by(mentions.c.type)
+    return dict(db.execute(query).all())

@@ -2,18 +2,20 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, func, select
 
 from threatloom.model.merged import Link, Support, connected
 from threatloom.model.ontology import EntityType
 from threatloom.model.report import Tlp, strictest
-from threatloom.store.schema import links, mentions, names, reports, statements
+from threatloom.store.schema import links, mentions, names, reports, statements, tallies
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.sql import AnyRow, among, digest
+from threatloom.store.tallies import cover
 
 MAIN_NAME, PLAIN_NAME, DECORATED_NAME = range(3)
 """Ranks: a catalogue's own name for the thing, any bare name, one with a descriptor or version."""
@@ -22,15 +24,80 @@ LISTED_BY_US = frozenset({"location", "sector"})
 STATED_SIGNALS = ("stated", "implied", "extracted", "overlap")
 
 
+class Label(NamedTuple):
+    """What a merged node is called."""
+
+    id: str
+    type: Any
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
 @dataclass
 class Cluster:
     id: str
     type: EntityType
     name: str
+    aliases: tuple[str, ...]
     name_ids: list[str]
-    aliases: list[str]
     tlp: Tlp | None
-    merges: list[Link] = field(default_factory=list)
+
+
+def nodes_of(db: Connection, name_ids: Iterable[str], scope: Scope = EVERYTHING) -> dict[str, str]:
+    """The merged id of each that is an entity's name."""
+    if scope != EVERYTHING:
+        return {name: cluster.id for name, cluster in Clusters(db, name_ids, scope).of.items()}
+    query = select(names.c.id, names.c.cluster).where(is_entity(names.c.cluster))
+    return {row.id: row.cluster for row in among(db, query, names.c.id, name_ids)}
+
+
+def is_entity(cluster: ColumnElement[str]) -> ColumnElement[bool]:
+    """A name that is only ever given as an alias is no entity on its own."""
+    own = names.alias()
+    mentioned = select(own).join(mentions, mentions.c.name_id == own.c.id)
+    return mentioned.where(own.c.cluster == cluster).exists()
+
+
+def labels(db: Connection, nodes: Iterable[str], scope: Scope = EVERYTHING) -> dict[str, Label]:
+    """Of merged nodes of any type, by id, without reading their evidence."""
+    nodes = list(dict.fromkeys(nodes))
+    if scope == EVERYTHING:
+        found = _stored_labels(db, nodes)
+    else:
+        own = Clusters(db, nodes, scope).of.values()
+        found = {c.id: Label(c.id, c.type, c.name, c.aliases) for c in own}
+    name_id, kind, name = mentions.c["name_id", "type", "name"]
+    query = scope.restrict(select(name_id, kind, func.min(name)), mentions.c.report_id)
+    query = query.group_by(name_id, kind)
+    if cover(db, scope):
+        query = select(*tallies.c["node", "type", "name"])
+    for row in among(db, query, query.selected_columns[0], set(nodes) - found.keys()):
+        found[row[0]] = Label(*row)
+    return {node: found[node] for node in nodes if node in found}
+
+
+def _stored_labels(db: Connection, nodes: Iterable[str]) -> dict[str, Label]:
+    """With no report hidden, the stored clusters hold, and links need not be read."""
+    spellings = defaultdict(list)
+    mentioned = select(func.count()).where(mentions.c.name_id == names.c.id).scalar_subquery()
+    query = select(*names.c["id", "type", "name", "rank", "cluster"], mentioned.label("mentions"))
+    for row in among(db, query, names.c.cluster, nodes):
+        spellings[row.cluster].append(row)
+    return {
+        node: _label(rows, {row.id: row.mentions for row in rows})
+        for node, rows in spellings.items()
+    }
+
+
+def _label(spellings: Iterable[AnyRow], mentioned: Mapping[str, int]) -> Label:
+    def preference(row: AnyRow) -> tuple[Any, ...]:
+        count = mentioned[row.id]
+        fitness = row.rank if row.type in LISTED_BY_US else row.rank == DECORATED_NAME
+        return not count, fitness, -count, row.rank, -len(row.name), row.name
+
+    rows = sorted(spellings, key=preference)
+    name, *aliases = dict.fromkeys(row.name for row in rows)
+    return Label(min((row.rank, row.id) for row in rows)[1], rows[0].type, name, tuple(aliases))
 
 
 class Clusters:
@@ -48,9 +115,7 @@ class Clusters:
         self._wanted = None if name_ids is None else set(self._names)
         self._reports: Counter[str] = Counter()
         self._markings: dict[str, set[Tlp | None]] = defaultdict(set)
-        self._stated: dict[tuple[str, str, str], list[tuple[Support, Tlp | None]]] = defaultdict(
-            list
-        )
+        self._stated: dict[tuple[str, str, str], list[tuple[str, str]]] = defaultdict(list)
         self._read_mentions()
         self._read_statements()
 
@@ -65,17 +130,25 @@ class Clusters:
         )
         rows = self._without_hidden_grounds(rows)
         groups = connected(visible, ((row.a, row.b) for row in rows if row.status == "merged"))
-        # A name that is only ever given as an alias is no entity on its own.
         mentioned = (group for group in groups if any(self._reports[name] for name in group))
         self.of = {name: c for c in map(self._cluster, mentioned) for name in c.name_ids}
-        self.links: list[Link] = []
+        self._between: list[AnyRow] = []
+        self._within: dict[str, list[AnyRow]] = defaultdict(list)
         for row in rows:
             if row.a not in self.of or row.b not in self.of:
                 continue
             if self.of[row.a] is not self.of[row.b]:
-                self.links.append(self._link(row))
+                self._between.append(row)
             elif row.status == "merged":
-                self.of[row.a].merges.append(self._link(row))
+                self._within[self.of[row.a].id].append(row)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return list(map(self._link, self._between))
+
+    def merges(self, node: str) -> tuple[Link, ...]:
+        """Why its names are one."""
+        return tuple(map(self._link, self._within.get(node, ())))
 
     def _read_mentions(self) -> None:
         name = mentions.c.name_id
@@ -91,13 +164,14 @@ class Clusters:
         query = select(statements, reports.c.tlp).join(reports)
         query = self._scope.restrict(query, statements.c.report_id)
         rows = {
-            r for end in ("a", "b") for r in among(self._db, query, statements.c[end], self._wanted)
+            tuple(row)
+            for end in ("a", "b")
+            for row in among(self._db, query, statements.c[end], self._wanted)
         }
-        for row in sorted(rows, key=lambda row: str(row.report_id)):
-            support = Support.model_validate_json(row.support)
-            self._stated[row.a, row.b, row.signal].append((support, row.tlp))
-            for name_id in (row.a, row.b):
-                self._markings[name_id].add(row.tlp)
+        for a, b, signal, report_id, support, tlp in rows:
+            self._stated[a, b, signal].append((report_id, support))
+            self._markings[a].add(tlp)
+            self._markings[b].add(tlp)
 
     def _without_hidden_grounds(self, rows: list[AnyRow]) -> list[AnyRow]:
         """Leave out links that rest on techniques which a report outside the scope gave."""
@@ -118,16 +192,9 @@ class Clusters:
         return [row for row in rows if row not in hidden]
 
     def _cluster(self, name_ids: list[str]) -> Cluster:
-        def preference(row: AnyRow) -> tuple[Any, ...]:
-            count = self._reports[row.id]
-            fitness = row.rank if row.type in LISTED_BY_US else row.rank == DECORATED_NAME
-            return not count, fitness, -count, row.rank, -len(row.name), row.name
-
-        rows = sorted((self._names[name_id] for name_id in name_ids), key=preference)
-        name, *aliases = dict.fromkeys(row.name for row in rows)
+        rows = [self._names[name_id] for name_id in name_ids]
         tlp = strictest(marking for name_id in name_ids for marking in self._markings[name_id])
-        head = min((row.rank, row.id) for row in rows)[1]
-        return Cluster(head, rows[0].type, name, name_ids, aliases, tlp)
+        return Cluster(*_label(rows, self._reports), name_ids, tlp)
 
     def _link(self, row: AnyRow) -> Link:
         stated = self._stated.get((row.a, row.b, row.signal), [])
@@ -140,6 +207,6 @@ class Clusters:
             status=row.status,
             score=row.score,
             reason="; ".join(filter(None, (row.reason, row.objection))),
-            support=tuple(support for support, _ in stated),
+            support=tuple(Support.model_validate_json(support) for _, support in sorted(stated)),
             tlp=strictest((a.tlp, b.tlp)),
         )

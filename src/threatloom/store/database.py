@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url, text
@@ -53,8 +53,18 @@ class Store:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """All or nothing. Writers take turns, so each merges against all that went before."""
+    def write(self, *, upgrade: bool = True) -> Iterator[Connection]:
+        """All or nothing. Writers take turns, so each merges against all that went before.
+
+        The first write upgrades an older store. Until then its own release can still open it.
+        """
+        with self._turn() as db:
+            if self._known(revision_of(db)) != REVISIONS[-1] and upgrade:
+                _upgrade(db)
+            yield db
+
+    @contextmanager
+    def _turn(self) -> Iterator[Connection]:
         with self._connect() as db:
             lock = f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})"
             db.exec_driver_sql("BEGIN IMMEDIATE" if self._sqlite else lock)
@@ -76,8 +86,12 @@ class Store:
             revision = self._revision(db)
         if revision is None and not create:
             raise self._absent()
-        if revision != REVISIONS[-1]:
-            self._migrate()
+        if revision is None:
+            self._create()
+        elif create and revision != REVISIONS[-1]:
+            # A server is quicker for upgrading now, but can still serve what it may not write to.
+            with suppress(StoreError), self.write():
+                pass
 
     def _revision(self, db: Connection) -> str | None:
         tables = inspect(db).get_table_names()
@@ -85,27 +99,37 @@ class Store:
             return None
         if VERSION_TABLE not in tables:
             raise self._foreign()
-        revision: str | None = db.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}"))
+        return self._known(revision_of(db))
+
+    def _known(self, revision: str) -> str:
         if revision not in REVISIONS:
             raise StoreError(f"{self.name} was written by a newer Threatloom; upgrade to open it")
         return revision
 
-    def _migrate(self) -> None:
-        from alembic import command, config
-
+    def _create(self) -> None:
         if self._sqlite:
             with self._connect() as db:
                 _enable_wal(db)
-        with self.write() as db:
-            settings = config.Config(attributes={"connection": db})
-            settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-            command.upgrade(settings, "head")
+        with self._turn() as db:
+            _upgrade(db)
 
     def _absent(self) -> StoreError:
         return StoreError(f"there is no store at {self.name}; `threatloom ingest` makes one")
 
     def _foreign(self) -> StoreError:
         return StoreError(f"{self.name} is not a Threatloom store; it was left untouched")
+
+
+def revision_of(db: Connection) -> str:
+    return str(db.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}")))
+
+
+def _upgrade(db: Connection) -> None:
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": db})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(settings, "head")
 
 
 def _url(location: str) -> URL:

@@ -2,7 +2,8 @@
 
 from sqlalchemy import Connection, case, select
 
-from threatloom.store.schema import links, mentions, names
+from threatloom.store.clusters import is_entity
+from threatloom.store.schema import links, names
 
 # An analyst's time goes to attackers and their programs first. Matching initials score 1 by
 # chance, so within a type they come last.
@@ -12,13 +13,12 @@ _URGENCY = {"threat_actor": 0, "malware": 1, "tool": 1, "campaign": 2, "vulnerab
 def waiting(db: Connection) -> list[tuple[str, str]]:
     """The name ids of the best link between each two clusters, the most pressing first."""
     a, b = names.alias(), names.alias()
-    mentioned = select(names).join(mentions, mentions.c.name_id == names.c.id)
     query = (
         select(links.c.a, links.c.b, a.c.cluster, b.c.cluster)
         .join(a, a.c.id == links.c.a)
         .join(b, b.c.id == links.c.b)
         .where(links.c.status == "doubtful", a.c.cluster != b.c.cluster)
-        .where(*(mentioned.where(names.c.cluster == end.c.cluster).exists() for end in (a, b)))
+        .where(is_entity(a.c.cluster), is_entity(b.c.cluster))
         .order_by(case(_URGENCY, value=a.c.type, else_=len(_URGENCY)))
         .order_by(links.c.signal == "acronym", links.c.score.desc(), links.c.a, links.c.b)
     )

@@ -2,17 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from datetime import date
 from pathlib import PurePath
 from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, func, or_, select, true
 
 from threatloom.model.errors import NotFoundError
 from threatloom.model.graph import ReportGraph
-from threatloom.model.merged import ReportInfo
+from threatloom.model.merged import ReportInfo, connected
 from threatloom.store.schema import copies, graphs, reports
 from threatloom.store.scope import EVERYTHING, Scope
-from threatloom.store.sql import among
+from threatloom.store.sql import among, contains
 
 METADATA = ("title", "publisher", "published", "tlp")
 _SHORTEST_PREFIX = 4
@@ -67,8 +68,42 @@ def infos(
     for report_id, copy_id in sorted(among(db, visible, copies.c.report_id, wanted)):
         copied[report_id].append(copy_id)
     query = scope.restrict(select(*reports.c["id", "source", "origin", *METADATA]), reports.c.id)
-    rows = sorted(among(db, query, reports.c.id, wanted), key=lambda r: (str(r.published), r.id))
-    return {row.id: ReportInfo(**row._asdict(), copies=tuple(copied[row.id])) for row in rows}
+    fields = query.selected_columns.keys()
+    found = [
+        ReportInfo(**dict(zip(fields, row, strict=True)), copies=tuple(copied.get(row[0], ())))
+        for row in among(db, query, reports.c.id, wanted)
+    ]
+    found.sort(key=lambda report: (report.published or date.max, report.id))
+    return {report.id: report for report in found}
+
+
+def latest(
+    db: Connection, containing: str, offset: int, limit: int
+) -> tuple[list[ReportInfo], int]:
+    """A page of those with these words in title, publisher or source, and how many there are."""
+    described = reports.c["title", "publisher", "source"]
+    matches = or_(*(contains(column, containing) for column in described)) if containing else true()
+    total = db.scalar(select(func.count()).select_from(reports).where(matches)) or 0
+    query = select(reports.c.id).where(matches)
+    query = query.order_by(reports.c.published.desc().nulls_last(), reports.c.id)
+    page = list(db.scalars(query.offset(min(offset, total)).limit(limit)))
+    found = infos(db, page)
+    return [found[report_id] for report_id in page], total
+
+
+def source_key(of: FromClause = reports) -> ColumnElement[str]:
+    """Equal for one publisher's reports. Copies aside, each value is an independent source."""
+    return func.coalesce(of.c.origin, of.c.id)
+
+
+def source_count(db: Connection) -> int:
+    """How many independent sources the store holds."""
+    a, b = reports.alias(), reports.alias()
+    query = select(source_key(a), source_key(b)).select_from(copies).distinct()
+    query = query.join(a, a.c.id == copies.c.report_id).join(b, b.c.id == copies.c.copy_id)
+    pairs = [(first, second) for first, second in db.execute(query)]
+    joined = sum(len(group) - 1 for group in connected((first for first, _ in pairs), pairs))
+    return (db.scalar(select(func.count(source_key().distinct()))) or 0) - joined
 
 
 def find(db: Connection, reference: str, scope: Scope = EVERYTHING) -> str:

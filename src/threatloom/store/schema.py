@@ -51,6 +51,7 @@ reports = Table(
     Column("origin", Prose),
     Column("pinned", Text, nullable=False),  # the fields that a user set, divided by spaces
     Column("imported", Boolean, nullable=False),
+    Index("ix_reports_origin", "origin", "published", "id"),
 )
 graphs = Table("graphs", metadata, report_key(), Column("graph", Text, nullable=False))
 decisions = Table(
@@ -143,7 +144,7 @@ statements = Table(
     Column("support", Text, nullable=False),
 )
 
-# Derived from all reports: each spelling of an entity's name, and the links between them.
+# Derived from all reports: each spelling of a name, the links between them, and nodes' counts.
 
 names = Table(
     "names",
@@ -173,4 +174,13 @@ links = Table(
     Column("verdict", Text, nullable=False),  # on the pair alone
     Column("status", Text, nullable=False, index=True),  # after its component was resolved
     Column("objection", Prose),
+)
+tallies = Table(
+    "tallies",
+    metadata,
+    Column("node", Text, primary_key=True),  # a cluster, or the id of a name that joins none
+    Column("type", Text, nullable=False),
+    Column("name", Prose),  # as a report spells it; a cluster's label is chosen when it is read
+    Column("reports", Integer, nullable=False, index=True),
+    Index("ix_tallies_type", "type", "reports"),
 )

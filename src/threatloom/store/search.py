@@ -7,8 +7,9 @@ import unicodedata
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Double, cast, func, select
 from Stemmer import Stemmer
 
 from threatloom.model.merged import Passage
@@ -22,6 +23,8 @@ from threatloom.store.sql import among, insert
 LONGEST_PASSAGE = 1000
 _LONGEST_TERM = 128
 _RERANKED = 5  # times the limit: how many passages are read to look for the exact phrase
+_MOST_JOINED = 12  # of a longer query's words, the commonest are checked only in those passages
+_LISTS = [postings.alias() for _ in range(_MOST_JOINED)]
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _STOP_WORDS = frozenset(
@@ -77,7 +80,6 @@ def search(
     *,
     aliases: Iterable[str] = (),
     limit: int = 10,
-    every_word: bool = True,
 ) -> list[Passage]:
     """The best passages for `query`, or that spell one of its `aliases`.
 
@@ -87,7 +89,7 @@ def search(
     phrases = {tuple(asked), *(tuple(terms(alias)) for alias in aliases)} - {()}
     best: dict[Place, float] = {}
     for phrase in phrases:
-        for place, score in _scores(db, set(phrase), scope, every_word).items():
+        for score, place in _best(db, set(phrase), scope, limit * _RERANKED):
             best[place] = max(score, best.get(place, 0))
     found = []
     top = heapq.nlargest(limit * _RERANKED, best, key=lambda place: (best[place], place))
@@ -95,7 +97,7 @@ def search(
         text = f" {' '.join(terms(passage.text))} "
         boost = 2 if any(f" {' '.join(phrase)} " in text for phrase in phrases) else 1
         score = boost * best[passage.report.id, passage.start]
-        if boost > 1 or not every_word or set(asked) <= set(text.split()):
+        if boost > 1 or set(asked) <= set(text.split()):
             found.append(passage.model_copy(update={"score": round(score, 3)}))
     return sorted(found, key=lambda passage: -passage.score)[:limit]
 
@@ -120,23 +122,49 @@ def read_passages(db: Connection, places: Iterable[Place]) -> list[Passage]:
     ]
 
 
-def _scores(db: Connection, wanted: set[str], scope: Scope, every_word: bool) -> dict[Place, float]:
-    total = db.scalar(select(func.count()).select_from(reports)) or 0
+def spread(db: Connection, words: Iterable[str]) -> dict[str, int]:
+    """How many reports hold each term."""
+    words = set(words)
     counted = select(postings.c.term, func.count()).group_by(postings.c.term)
-    spread = Counter({row[0]: row[1] for row in among(db, counted, postings.c.term, wanted)})
-    scores: dict[Place, float] = {}
-    for turn, term in enumerate(sorted(wanted, key=lambda term: (spread[term], term))):
-        query = select(postings.c.report_id, postings.c.starts).where(postings.c.term == term)
-        narrowing = every_word and turn > 0
-        within = {report_id for report_id, _ in scores} if narrowing else None
-        rows = among(db, scope.restrict(query, postings.c.report_id), postings.c.report_id, within)
-        weight = math.log(1 + total / max(spread[term], 1))
-        counts = Counter(
-            (report, int(start)) for report, starts in rows for start in starts.split()
-        )
-        if narrowing:
-            scores = {place: score for place, score in scores.items() if place in counts}
-        for place, count in counts.items():
-            if not narrowing or place in scores:
-                scores[place] = scores.get(place, 0) + weight * 2 * count / (count + 1)
-    return scores
+    return dict.fromkeys(words, 0) | {
+        r[0]: r[1] for r in among(db, counted, postings.c.term, words)
+    }
+
+
+def _best(db: Connection, wanted: set[str], scope: Scope, most: int) -> list[tuple[float, Place]]:
+    """No passage outscores its whole report, so reports are read only while one still could."""
+    total, held = db.scalar(select(func.count()).select_from(reports)) or 0, spread(db, wanted)
+    rarest = sorted(wanted, key=lambda term: (held[term], term))[:_MOST_JOINED]
+    if not held[rarest[0]]:
+        return []
+    weights = [math.log(1 + total / held[term]) for term in rarest]
+
+    def score(counts: Iterable[Any]) -> Any:
+        return sum(w * 2 * n / (n + 1) for w, n in zip(weights, counts, strict=True))
+
+    lists = _LISTS[: len(rarest)]
+    report = lists[0].c.report_id
+    query = select(report, *(own.c.starts for own in lists)).where(
+        *(own.c.term == term for own, term in zip(lists, rarest, strict=True)),
+        *(own.c.report_id == report for own in lists[1:]),
+    )
+    ceiling = score(_occurrences(own.c.starts) for own in lists)
+    query = scope.restrict(query, report).order_by(ceiling.desc(), report.desc())
+    best: list[tuple[float, Place]] = []
+    with db.execute(query) as rows:
+        for report_id, *starts in rows:
+            counts = [Counter(own.split()) for own in starts]
+            if len(best) == most and best[0] > (
+                score(map(Counter.total, counts)),
+                (report_id, math.inf),
+            ):
+                break
+            for start in set(counts[0]).intersection(*counts[1:]):
+                heapq.heappush(best, (score(c[start] for c in counts), (report_id, int(start))))
+                if len(best) > most:
+                    heapq.heappop(best)
+    return best
+
+
+def _occurrences(starts: ColumnElement[str]) -> ColumnElement[float]:
+    return cast(func.length(starts) - func.length(func.replace(starts, " ", "")) + 1, Double)

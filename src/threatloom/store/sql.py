@@ -1,10 +1,11 @@
 """Small helpers that keep queries the same on SQLite and PostgreSQL."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Table
+from sqlalchemy import JSON, ColumnElement, Connection, Row, Select, Table, Text, cast, func
 
 AnyRow = Row[*tuple[Any, ...]]
 _CHUNK = 2000  # below both databases' limits on bound values
@@ -24,7 +25,26 @@ def among(
     """The rows whose `column` is one of any number of `values`, or all rows for None."""
     if values is None:
         return list(db.execute(query).all())
-    return [row for chunk in chunks(values) for row in db.execute(query.where(column.in_(chunk)))]
+    return [
+        row for chunk in chunks(values) for row in db.execute(query.where(column.in_(chunk))).all()
+    ]
+
+
+def contains(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
+    """In any case. SQLite's LIKE is quicker than a pattern, but knows the case of ASCII only."""
+    if text.isascii():
+        return column.icontains(text, autoescape=True)
+    return column.regexp_match(f"(?i){re.escape(text)}")
+
+
+def json_field(db: Connection, column: ColumnElement[str], field: str) -> ColumnElement[str]:
+    if db.dialect.name == "sqlite":
+        return func.json_extract(column, f"$.{field}", type_=Text)
+    # PostgreSQL reads no field of a document that holds a NUL.
+    value: ColumnElement[str] = cast(func.replace(column, r"\u0000", r"\ufffd"), JSON)[
+        field
+    ].as_string()
+    return value
 
 
 def insert(db: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -23,8 +23,8 @@ class Stream(Assembly):
     def __init__(self, db: Connection, scope: Scope) -> None:
         self._db, self._scope = db, scope
         named = scope.restrict(select(mentions.c.name_id).distinct(), mentions.c.report_id)
-        self._clusters = Clusters(db, None if scope.reports is None else db.scalars(named), scope)
-        super().__init__(db, scope, (), (), self._clusters, None)
+        clusters = Clusters(db, None if scope.reports is None else db.scalars(named), scope)
+        super().__init__(db, scope, (), (), clusters, None)
         self.reports = self.graph.reports
 
     @property

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, and_, func, select
@@ -19,7 +20,7 @@ from threatloom.model.merged import (
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import strictest
 from threatloom.store import reports as shelf
-from threatloom.store.clusters import Clusters
+from threatloom.store.clusters import Clusters, nodes_of
 from threatloom.store.schema import edges, links, mentions
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.sql import AnyRow, among, digest
@@ -35,18 +36,22 @@ def whole(db: Connection, scope: Scope = EVERYTHING) -> MergedGraph:
 
 
 def around(
-    db: Connection, ids: Iterable[str], scope: Scope = EVERYTHING, *, neighbours: bool = True
+    db: Connection,
+    ids: Iterable[str],
+    scope: Scope = EVERYTHING,
+    *,
+    with_edges: bool = True,
+    with_links: bool = True,
 ) -> MergedGraph:
-    """These nodes in full, with their edges and the members at those edges' other ends."""
+    """These nodes in full, with the members at the other ends of their edges and links."""
     focus = set(ids)
     clusters = Clusters(db, focus, scope)
     focus |= {name for node in focus & clusters.of.keys() for name in clusters.of[node].name_ids}
     members = scope.restrict(select(mentions), mentions.c.report_id)
     node_rows = set(among(db, members, mentions.c.name_id, focus))
-    edge_rows = set()
-    if neighbours:
-        linked = set()
-        for near, far, a, b in (("subject", "object", "a", "b"), ("object", "subject", "b", "a")):
+    edge_rows, linked = set(), set()
+    for near, far, a, b in (("subject", "object", "a", "b"), ("object", "subject", "b", "a")):
+        if with_edges:
             visible = scope.restrict(select(edges), edges.c.report_id)
             edge_rows |= set(among(db, visible, edges.c[near], focus))
             same_report = edges.c.report_id == mentions.c.report_id
@@ -54,8 +59,10 @@ def around(
                 edges, and_(same_report, edges.c[f"{far}_node"] == mentions.c.node_id)
             )
             node_rows |= set(among(db, ends, edges.c[near], focus))
+        if with_links:
             others = select(links.c[b]).where(links.c.status.in_(("related", "doubtful")))
             linked |= {row[0] for row in among(db, others, links.c[a], focus)}
+    if edge_rows or linked:
         clusters = Clusters(db, linked | {row.name_id for row in node_rows}, scope)
         # A linked node that no edge touches is represented by one member for each name.
         present = {clusters.of[row.name_id].id for row in node_rows if row.mergeable}
@@ -70,10 +77,10 @@ def around(
 def present(db: Connection, ids: Iterable[str], scope: Scope = EVERYTHING) -> list[str]:
     """The merged ids of those that the scope holds. An id that a merge retired still resolves."""
     ids = list(ids)
-    of = Clusters(db, ids, scope).of
+    of = nodes_of(db, ids, scope)
     mentioned = scope.restrict(select(mentions.c.name_id).distinct(), mentions.c.report_id)
     others = {row[0] for row in among(db, mentioned, mentions.c.name_id, set(ids) - of.keys())}
-    return list(dict.fromkeys(of[i].id if i in of else i for i in ids if i in of or i in others))
+    return list(dict.fromkeys(of.get(i, i) for i in ids if i in of or i in others))
 
 
 def merged_id(db: Connection, report_id: str, node_id: str) -> str | None:
@@ -116,7 +123,7 @@ class Assembly:
         clusters: Clusters,
         focus: set[str] | None,
     ) -> None:
-        self._of = clusters.of
+        self._clusters, self._of = clusters, clusters.of
         members, assertions = defaultdict(list), defaultdict(list)
         types = {}
         for row in node_rows:
@@ -134,8 +141,9 @@ class Assembly:
             for link in clusters.links
             if all(node in members for node in link.nodes) and not centre.isdisjoint(link.nodes)
         ]
-        merges = [link for node in members if node in self._of for link in self._of[node].merges]
-        cited = {support.report for link in (*between, *merges) for support in link.support}
+        self._merges = {node: clusters.merges(node) for node in members}
+        shown = chain(between, *self._merges.values())
+        cited = {support.report for link in shown for support in link.support}
         cited |= {row.report_id for row in node_rows}
         self._reports = shelf.infos(db, None if focus is None else cited, scope)
         self._order = {report_id: n for n, report_id in enumerate(self._reports)}
@@ -178,8 +186,9 @@ class Assembly:
             "members": members,
         }
         if cluster := self._of.get(node):
-            shown = ("type", "name", "aliases", "merges", "tlp")
+            shown = ("type", "name", "aliases", "tlp")
             fields |= {key: getattr(cluster, key) for key in shown}
+            fields["merges"] = self._merges.get(node) or self._clusters.merges(node)
         return MergedNode.model_validate(fields)
 
     def _edge(

@@ -2,14 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from threatloom.model.assessment import Answer, CitedFact
-from threatloom.model.report import strictest
+from threatloom.model.report import Tlp, strictest
 from threatloom.store.search import terms
-from threatloom.verify.engine import Answerer
+from threatloom.verify.document import Document
+from threatloom.verify.engine import Answerer, Unanswered
 from threatloom.verify.library import Library
-from threatloom.verify.names import AGENT_TYPES, capitalised
+from threatloom.verify.names import AGENT_TYPES, Name, capitalised, spelling_pattern
 from threatloom.verify.paths import walk
 from threatloom.verify.periods import find_periods
 from threatloom.verify.quantities import find_quantities
@@ -63,8 +65,16 @@ def answer(question: str, library: Library, answerer: Answerer | None, limit: in
         for step in steps
     )
     if answerer and places:
-        excerpts = [document.excerpt(number, query.subject) for document, number in places]
-        text = answerer.answer(question, excerpts, facts)
+        excerpts = []
+        for document, number in places:
+            own = [step.triple for step in steps if (document, number) in step.places]
+            ends = [library.name(end) for triple in own for end in (triple.subject, triple.object)]
+            tlp = _marking(document, [*names, *filter(None, ends)])
+            excerpts.append(replace(document.excerpt(number, query.subject), tlp=tlp))
+        try:
+            text = answerer.answer(question, excerpts, facts)
+        except Unanswered:
+            return answer(question, library, None, limit)
     else:
         quotes = [f"“{hit.text}” [{places.index((hit.document, hit.number)) + 1}]" for hit in told]
         text = " ".join(_in_words(facts) + quotes)
@@ -78,6 +88,12 @@ def answer(question: str, library: Library, answerer: Answerer | None, limit: in
         citations=citations,
         tlp=strictest([*markings, *(citation.report.tlp for citation in citations)]),
     )
+
+
+def _marking(document: Document, names: Iterable[Name]) -> Tlp | None:
+    """Sent under a name that its report does not use, a sentence reveals another report's alias."""
+    borrowed = (n for n in names if not spelling_pattern((n.text,)).search(document.text))
+    return strictest([document.info.tlp, *(name.tlp for name in borrowed if name.aliases)])
 
 
 def _stranger(question: str, query: Query, library: Library) -> str | None:

@@ -74,6 +74,10 @@ class ClaimJudge(Protocol):
         """Judgements from 0.5 up count, unless an exact comparison by code overrules them."""
 
 
+class Unanswered(Exception):
+    """The answerer's silence would not mean that the store is silent, so passages are quoted."""
+
+
 class Answerer(Protocol):
     def answer(
         self, question: str, excerpts: Sequence[Excerpt], facts: Sequence[CitedFact]
@@ -81,4 +85,5 @@ class Answerer(Protocol):
         """Prose that cites excerpts as [1], [2], or None if they do not answer the question.
 
         A fact's `citations` number the excerpts in the same way, and it carries their marking.
+        It may raise `Unanswered`.
         """

@@ -19,7 +19,7 @@ from threatloom.store.clusters import Clusters
 from threatloom.store.facts import name_id
 from threatloom.store.schema import mentions, postings
 from threatloom.store.schema import reports as shelf
-from threatloom.store.search import terms
+from threatloom.store.search import spread, terms
 from threatloom.store.sql import among
 from threatloom.store.vectors import SentenceVectors
 from threatloom.verify.document import Document, Floats
@@ -135,6 +135,7 @@ class Library:
         if within is not None and len(within) <= limit:
             return sorted(within)
         self._count(words)
+        within = None if within is None else frozenset(within)
         scores: Counter[str] = Counter(dict.fromkeys(within or (), 0))
         budget = MOST_POSTINGS
         for word in sorted(words, key=lambda word: (self._spread[word], word)):
@@ -142,7 +143,7 @@ class Library:
                 break
             held = self.holding(word) - self.hidden
             weight = round(100 * math.log(1 + self._size / max(self._spread[word], 1)))
-            scores.update(dict.fromkeys(held if within is None else held & set(within), weight))
+            scores.update(dict.fromkeys(held if within is None else held & within, weight))
         return sorted(scores, key=lambda report: (-scores[report], report))[:limit]
 
     def latest(self, ids: Iterable[str], limit: int, before: date | None = None) -> list[str]:
@@ -170,12 +171,7 @@ class Library:
         return self._matrices[key]
 
     def _count(self, words: Iterable[str]) -> None:
-        missing = set(words) - self._spread.keys()
-        counted = select(postings.c.term, func.count()).group_by(postings.c.term)
-        self._spread |= dict.fromkeys(missing, 0)
-        self._spread |= {
-            row[0]: row[1] for row in among(self.db, counted, postings.c.term, missing)
-        }
+        self._spread |= spread(self.db, set(words) - self._spread.keys())
 
     def holding(self, word: str) -> frozenset[str]:
         if word not in self._holders:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from threatloom.extract.wording import denies
 from threatloom.model.assessment import Triple
 from threatloom.model.decision import ATTACHED
-from threatloom.model.merged import MergedEdge, MergedNode
-from threatloom.store import view
+from threatloom.store import clusters, reports, ties, view
+from threatloom.store.ties import Tie
 from threatloom.verify.document import Document
 from threatloom.verify.library import Library
 from threatloom.verify.names import AGENT_TYPES, Name
@@ -134,33 +134,38 @@ def _steps(
     relations = {ATTACHED} if "technique" in types else set(" ".join(cued).split())
     if not types or not relations:
         return []
-    own = set(view.present(library.db, sorted(ids), library.scope))
-    graph = view.around(library.db, own, library.scope)
-    nodes, found = graph.nodes(), dict[str, MergedEdge]()
-    for edge in sorted((*graph.relations, *graph.attachments), key=MergedEdge.rank):
-        far = edge.object if edge.subject in own else edge.subject
-        if edge.relation in relations and nodes[far].type in types and far not in own | given:
-            found.setdefault(far, edge)
+    db, scope = library.db, library.scope
+    own = set(view.present(db, sorted(ids), scope))
+    found: dict[str, Tie] = {}
+    every = [(tie, tie.other(node)) for node in own for tie in ties.of(db, node, scope)]
+    for tie, far in sorted(every, key=lambda each: each[0].rank()):
+        if tie.relation in relations and tie.far_type in types and far not in own | given:
+            found.setdefault(far, tie)
+    best = list(found.items())[:MOST_ANSWERS]
+    nodes = clusters.labels(db, (*own, *(far for far, _ in best)), scope)
     return [
         Step(
-            _triple(edge, nodes),
+            _triple(tie, nodes),
             Name(nodes[far].name, nodes[far].type, ids=frozenset({far})),
-            edge.sources,
-            edge.hedge,
-            tuple(_places(edge, library)),
+            tie.sources,
+            tie.hedge,
+            tuple(_places(tie, library)),
         )
-        for far, edge in list(found.items())[:MOST_ANSWERS]
+        for far, tie in best
     ]
 
 
-def _triple(edge: MergedEdge, nodes: Mapping[str, MergedNode]) -> Triple:
-    subject, target = nodes[edge.subject], nodes[edge.object]
-    if edge.relation == ATTACHED:
+def _triple(tie: Tie, nodes: Mapping[str, clusters.Label]) -> Triple:
+    subject, target = nodes[tie.subject], nodes[tie.object]
+    if tie.relation == ATTACHED:
         return Triple(subject=subject.name, relation="uses", object=f"{target.id} {target.name}")
-    return Triple(subject=subject.name, relation=edge.relation, object=target.name)
+    return Triple(subject=subject.name, relation=tie.relation, object=target.name)
 
 
-def _places(edge: MergedEdge, library: Library) -> Iterator[tuple[Document, int]]:
-    for support in sorted(edge.support, key=lambda support: -support.confidence)[:MOST_QUOTES]:
+def _places(tie: Tie, library: Library) -> Iterator[tuple[Document, int]]:
+    """The surest statements and, of those, the earliest."""
+    age = {report: n for n, report in enumerate(reports.infos(library.db, tie.reports))}
+    said = ties.assertions(library.db, tie.places).values()
+    for support in sorted(said, key=lambda s: (-s.confidence, age[s.report], s.id))[:MOST_QUOTES]:
         document = library.document(support.report)
         yield from ((document, number) for number in document.numbers(support.evidence)[:1])

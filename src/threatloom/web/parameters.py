@@ -33,4 +33,5 @@ async def _scope(max_tlp: MaxTlp = None) -> Scope:
 
 Visible = Annotated[Scope, Depends(_scope)]
 Words = Annotated[str, Query(max_length=LONGEST_QUERY)]
+Page = Annotated[int, Query(ge=1)]
 Limit = Annotated[int, Query(ge=1, le=1000)]

@@ -15,7 +15,6 @@ from threatloom.extract.indicators import defang_text
 from threatloom.model import ontology
 from threatloom.model.decision import fact_id
 from threatloom.model.defang import defang
-from threatloom.model.merged import ReportInfo, Support, independent_sources
 from threatloom.model.report import TLP_LEVELS
 
 FAMILIES = {
@@ -90,17 +89,6 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
-def by_source(support: Iterable[Support], reports: Mapping[str, ReportInfo]) -> list[list[Support]]:
-    """What each independent source says, the earliest first."""
-    support = list(support)
-    groups = independent_sources(reports[item.report] for item in support)
-    source_of = {report: n for n, group in enumerate(groups) for report in group}
-    said: dict[int, list[Support]] = {}
-    for item in support:
-        said.setdefault(source_of[item.report], []).append(item)
-    return list(said.values())
-
-
 def url(path: str, **query: Any) -> str:
     given = {key: value for key, value in query.items() if value or value == 0}
     return f"{path}?{urlencode(given, doseq=True)}".removesuffix("?")
@@ -114,8 +102,7 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {
-    f.__name__: f
-    for f in (by_source, cited, count, emphasised, fact_id, family, label, prose, words)
+    f.__name__: f for f in (cited, count, emphasised, fact_id, family, label, prose, words)
 }
 _templates.globals |= {
     "url": url, "ontology": ontology, "FAMILIES": FAMILIES, "TLP_LEVELS": TLP_LEVELS

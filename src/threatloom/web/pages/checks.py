@@ -13,11 +13,12 @@ from threatloom.model.errors import NotFoundError, ThreatloomError
 from threatloom.model.graph import ReportGraph
 from threatloom.store.search import terms
 from threatloom.web.api.reports import file_name
-from threatloom.web.parameters import Limit, Store, Words
+from threatloom.web.parameters import Limit, Page, Store, Words
 from threatloom.web.rendering import render
 from threatloom.web.views.document import lay_out
 
 router = APIRouter()
+_SOURCES_PAGE = 200
 
 
 @router.get("/search")
@@ -27,7 +28,7 @@ def search(request: Request, loom: Store, q: str = "", limit: Limit = 20) -> Res
     cells = re.findall(r"[^\s,;|]+", q)
     is_list = len(cells) > 1 and all(map(loom.is_indicator, cells))
     is_text = bool(q) and not is_list
-    named = loom.named(q) if is_text else []
+    named = list(loom.labels(loom.find(q)).values()) if is_text else []
     similar = loom.nodes(containing=q, limit=8) if is_text else []
     aliases = [name for node in named for name in (node.name, *node.aliases)]
     context = {
@@ -49,8 +50,14 @@ def ask(request: Request, loom: Store, q: Words = "") -> Response:
 
 
 @router.get("/sources")
-def sources(request: Request, loom: Store) -> Response:
-    return render(request, "sources.html", {"sources": loom.sources()})
+def sources(request: Request, loom: Store, page: Page = 1) -> Response:
+    every = loom.sources()
+    context = {
+        "sources": every[(page - 1) * _SOURCES_PAGE : page * _SOURCES_PAGE],
+        "page": page,
+        "pages": -(-len(every) // _SOURCES_PAGE),
+    }
+    return render(request, "sources.html", context)
 
 
 @router.get("/verify")

@@ -1,13 +1,15 @@
 """Pages on the merged graph: entities, the drawing, the matrix, the queue and the log."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from threatloom.loom import Loom, Scope
-from threatloom.model.merged import NodeSummary
+from threatloom.model.decision import Decision
+from threatloom.model.merged import NodeSummary, ReportInfo, Support
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES, NodeType
-from threatloom.web.parameters import Blank, Limit, Store, Words
+from threatloom.web.parameters import Blank, Limit, Page, Store, Words
 from threatloom.web.rendering import render
 from threatloom.web.views import network
 from threatloom.web.views.matrix import matrix
@@ -43,10 +45,10 @@ def entities(
 @router.get("/entities/{name:path}")
 def entity(request: Request, loom: Store, name: str, all: str = "") -> Response:
     """`all` names the one section that is not cut short."""
-    profiles = loom.profiles(name)
+    profiles = loom.profiles(name, edges=False)
     node = profiles[0].node
     context = {
-        "dossier": Dossier(loom, profiles[0]),
+        "dossier": Dossier(loom, profiles[0], all),
         "namesakes": [profile.node for profile in profiles[1:]],
         "technique": loom.catalog.technique(node.id) if node.type == "technique" else None,
         "all": all,
@@ -85,28 +87,36 @@ def techniques(
 def queue(request: Request, loom: Store, at: Position = 0) -> Response:
     waiting = loom.doubt_count()
     at = max(min(at, waiting - 1), 0)
-    doubts = loom.doubts(at + 6)[at:]
+    doubts = loom.doubts(6, at)
+    links = loom.links_between(*doubts[0].link.nodes) if doubts else ()
+    members = [member for doubt in doubts[:1] for side in doubt.sides for member in side.members]
     context = {
         "waiting": waiting,
         "at": at,
         "doubts": doubts,
-        "links": loom.links_between(*doubts[0].link.nodes) if doubts else (),
-        "reports": {report.id: report for report in loom.reports()},
+        "links": links,
+        "reports": _reports(loom, [*members, *(said for link in links for said in link.support)]),
         "recent": [decision for decision in loom.decisions() if decision.sides][:-6:-1],
     }
     return render(request, "queue.html", context)
 
 
 @router.get("/decisions")
-def decisions(request: Request, loom: Store, page: Annotated[int, Query(ge=1)] = 1) -> Response:
+def decisions(request: Request, loom: Store, page: Page = 1) -> Response:
     made = loom.decisions()[::-1]
+    shown = made[(page - 1) * _LOG_PAGE : page * _LOG_PAGE]
     context = {
-        "decisions": made[(page - 1) * _LOG_PAGE : page * _LOG_PAGE],
+        "decisions": shown,
         "page": page,
         "pages": -(-len(made) // _LOG_PAGE),
-        "reports": {report.id: report for report in loom.reports()},
+        "reports": _reports(loom, shown),
     }
     return render(request, "decisions.html", context)
+
+
+def _reports(loom: Loom, citing: Iterable[Support | Decision]) -> dict[str, ReportInfo]:
+    scope = Scope(frozenset(each.report for each in citing if each.report))
+    return {report.id: report for report in loom.reports(scope)}
 
 
 def _leading(loom: Loom) -> list[NodeSummary]:

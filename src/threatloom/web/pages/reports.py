@@ -9,11 +9,10 @@ from threatloom.consolidate.revision import every_fact, kind_of, nodes_ever, rec
 from threatloom.extract.indicators import parse_indicator
 from threatloom.model.decision import AnyFact, fact_id
 from threatloom.model.graph import Entity, Indicator
-from threatloom.model.merged import independent_sources
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import Span
 from threatloom.store.facts import Quoter
-from threatloom.web.parameters import Store, Words
+from threatloom.web.parameters import Page, Store, Words
 from threatloom.web.rendering import family, render
 from threatloom.web.views.document import lay_out
 
@@ -23,26 +22,19 @@ Tab = Literal["entity", "ioc", "technique", "relation", "rejected", "add"]
 
 
 @router.get("/")
-def reports(
-    request: Request, loom: Store, q: Words = "", page: Annotated[int, Query(ge=1)] = 1
-) -> Response:
-    every = loom.reports()
-    matching = [
-        report
-        for report in sorted(every, key=lambda r: str(r.published or ""), reverse=True)
-        if q.strip().casefold() in f"{report.label} {report.author} {report.source}".casefold()
-    ]
+def reports(request: Request, loom: Store, q: Words = "", page: Page = 1) -> Response:
+    shown, matching = loom.latest(q.strip(), (page - 1) * PAGE, PAGE)
     totals: Counter[str] = Counter()
     for kind, number in loom.counts().items():
         totals[family(kind)] += number
     context = {
         "q": q,
-        "stored": len(every),
-        "sources": len(independent_sources(every)),
+        "stored": loom.latest(limit=0)[1],
+        "sources": loom.source_count(),
         "totals": totals,
-        "reports": matching[(page - 1) * PAGE : page * PAGE],
+        "reports": shown,
         "page": page,
-        "pages": -(-len(matching) // PAGE),
+        "pages": -(-matching // PAGE),
         "actors": loom.nodes(types=["threat_actor", "campaign"], limit=6),
         "malware": loom.nodes(types=["malware", "tool"], limit=6),
         "waiting": loom.doubt_count(),

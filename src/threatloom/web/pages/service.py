@@ -25,8 +25,8 @@ def export(
         "format": format if format in FORMATS else "stix",
         "report": loom.report(report) if report else None,
         "entity": entity,
-        "nodes": loom.named(entity) if entity else [],
-        "is_empty": not loom.counts(),
+        "nodes": list(loom.labels(loom.find(entity)).values()) if entity else [],
+        "is_empty": not loom.nodes(limit=1),
     }
     return render(request, "export.html", context)
 

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from threatloom.loom import Loom, Scope
+from threatloom.model.decision import ATTACHED
+from threatloom.model.merged import shown_name
 from threatloom.model.report import Frozen
 
 ENTERPRISE_TACTICS = (
@@ -78,16 +80,21 @@ def _prominence(cell: Cell) -> tuple[object, ...]:
 
 
 def _entity(loom: Loom, name: str, scope: Scope, names: dict[str, str]) -> Subject:
-    profiles = loom.profiles(name, scope)
-    profile = min(profiles, key=lambda p: [p.node.type != kind for kind in _FIRST_MEANING])
-    node, graph = profile.node, profile.graph
-    names |= {technique.id: technique.name for technique in graph.techniques}
+    meant = loom.labels(loom.require(name, scope), scope).values()
+    node = min(meant, key=lambda node: [node.type != kind for kind in _FIRST_MEANING])
+    ties = [
+        t for t in loom.ties(node.id, scope) if t.far_type == "technique" and t.subject == node.id
+    ]
     uses = {
-        edge.object: Use(count=edge.sources, hedge=edge.hedge, edge=edge.id)
-        for edge in (*(e for e in graph.relations if e.relation == "uses"), *graph.attachments)
-        if edge.subject == node.id and edge.object in names
+        tie.object: Use(count=tie.sources, hedge=tie.hedge, edge=tie.id)
+        for relation in ("uses", ATTACHED)
+        for tie in ties
+        if tie.relation == relation
     }
-    return Subject(kind="entity", id=node.id, name=node.label, techniques=uses)
+    names |= {technique: label.name for technique, label in loom.labels(uses, scope).items()}
+    return Subject(
+        kind="entity", id=node.id, name=shown_name(node.id, node.type, node.name), techniques=uses
+    )
 
 
 def _report(loom: Loom, report: str, scope: Scope, names: dict[str, str]) -> Subject:

@@ -13,16 +13,12 @@ from typing import Annotated, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from threatloom.loom import Loom
-from threatloom.model.merged import (
-    Assertion,
-    MergedEdge,
-    MergedNode,
-    ReportInfo,
-    independent_sources,
-)
+from threatloom.loom import Loom, Scope
+from threatloom.store.clusters import Label
+from threatloom.store.ties import Sieve, Tie
 from threatloom.web.parameters import Blank
 from threatloom.web.rendering import FAMILIES, family
+from threatloom.web.views.testimony import testimonies
 
 MOST_OPEN = 6
 WIDTH, LINE = 1100, 36
@@ -39,36 +35,28 @@ class Selection(BaseModel):
     limit: int = Field(36, ge=1, le=400)
     edge: str = ""
 
-    def admits(self, said: Assertion, report: ReportInfo) -> bool:
-        day = report.published
-        in_time = not (self.since or self.until) or bool(
-            day and (self.since or day) <= day <= (self.until or day)
-        )
-        return in_time and said.confidence >= self.confidence and self.source in ("", report.author)
-
 
 class Spot(NamedTuple):
     """`side` is where the label goes: -1 to the left, 1 to the right, 0 on an opened node."""
 
-    node: MergedNode
+    node: Label
     x: float
     y: float
     side: int
-    edges: list[MergedEdge]
+    edges: list[Tie]
 
 
 class Network:
     def __init__(self, loom: Loom, selection: Selection) -> None:
-        # An unknown name is passed on, for `graph` to refuse.
-        opened = [node for name in selection.node if name for node in loom.find(name) or [name]]
+        opened = [node for name in selection.node if name for node in loom.require(name)]
         self.opened = list(dict.fromkeys(opened))[:MOST_OPEN]
-        graph = loom.graph(around=self.opened)
-        self.nodes, self.reports = graph.nodes(), {report.id: report for report in graph.reports}
-        self.sources = sorted({report.author for report in graph.reports}, key=str.casefold)
-
-        every = (self._filtered(e, selection) for e in (*graph.relations, *graph.attachments))
-        self._ties: dict[str, list[MergedEdge]] = defaultdict(list)
-        for edge in sorted(filter(None, every), key=MergedEdge.rank):
+        self.sources = loom.authors(self.opened)
+        sieve = Sieve(
+            None, selection.source, selection.since, selection.until, selection.confidence
+        )
+        every = {tie[:3]: tie for node in self.opened for tie in loom.ties(node, sieve=sieve)}
+        self._ties: dict[str, list[Tie]] = defaultdict(list)
+        for edge in sorted(every.values(), key=Tie.rank):
             self._ties[edge.object if edge.subject in self.opened else edge.subject].append(edge)
         neighbours = [node for node in self._ties if node not in self.opened]
         self.families = Counter(map(self._family, neighbours))
@@ -76,11 +64,17 @@ class Network:
         shown = self._best(wanted, selection.limit)
         self.shown, self.hidden = len(shown), len(wanted) - len(shown)
         self.edges = [edge for node in (*self.opened, *shown) for edge in self._ties[node]]
-        self.chosen = next((e for e in chain(*self._ties.values()) if e.id == selection.edge), None)
+        chosen = [edge for edge in every.values() if selection.edge and edge.id == selection.edge]
+        self.chosen = next(iter(chosen), None)
+        stating = Scope(frozenset(report for edge in chosen for report in edge.reports))
+        self.reports = {report.id: report for report in loom.reports(stating)}
+        self.testimonies = testimonies(loom, [(edge, None) for edge in chosen], self.reports)
+        ends = (end for edge in chosen for end in (edge.subject, edge.object))
+        self.nodes = loom.labels((*self.opened, *shown, *ends))
         self.height = max(math.ceil(len(shown) / 2) * LINE + 40, 560)
         self.spots = self._lay_out(shown)
 
-    def path(self, edge: MergedEdge) -> str:
+    def path(self, edge: Tie) -> str:
         """A curve, bowed more for each further edge between the same two nodes."""
         a, b = self.spots[edge.subject], self.spots[edge.object]
         inner, outer = (b, a) if a.side or (not b.side and a.node.id > b.node.id) else (a, b)
@@ -93,26 +87,13 @@ class Network:
         bend += (end - start) * 0.13j * math.ceil((n := twins.index(edge.id)) / 2) * (-1) ** n
         return f"M{a.x:.0f} {a.y:.0f}Q{bend.real:.0f} {bend.imag:.0f} {b.x:.0f} {b.y:.0f}"
 
-    def bridges(self) -> list[MergedEdge]:
+    def bridges(self) -> list[Tie]:
         """The best attested edge between each two opened nodes."""
         inner = sorted((e for n in self.opened for e in self._ties[n]), key=lambda e: e.sources)
         return list({frozenset((edge.subject, edge.object)): edge for edge in inner}.values())
 
-    def _filtered(self, edge: MergedEdge, selection: Selection) -> MergedEdge | None:
-        """As the admitted reports alone state it."""
-        support = tuple(s for s in edge.support if selection.admits(s, self.reports[s.report]))
-        if len(support) in (0, len(edge.support)):
-            return edge if support else None
-        changes = {
-            "support": support,
-            "sources": len(independent_sources(self.reports[said.report] for said in support)),
-            "confidence": max(said.confidence for said in support),
-            "hedge": support[0].hedge if all(said.hedge for said in support) else None,
-        }
-        return edge.model_copy(update=changes)
-
     def _family(self, node: str) -> str:
-        return family(self.nodes[node].type)
+        return family(self._ties[node][0].far_type)
 
     def _owners(self, node: str) -> tuple[int, ...]:
         ends = {end for edge in self._ties[node] for end in (edge.subject, edge.object)}
@@ -127,7 +108,7 @@ class Network:
         for node in neighbours:
             queues[self._owners(node), self._family(node)].append(node)
         in_turn = filter(None, chain(*zip_longest(*queues.values())))
-        return sorted(in_turn, key=lambda node: self.nodes[node].type == "other")[:limit]
+        return sorted(in_turn, key=lambda node: self._ties[node][0].far_type == "other")[:limit]
 
     def _lay_out(self, shown: list[str]) -> dict[str, Spot]:
         middle, count = complex(WIDTH / 2, self.height / 2), len(self.opened)

@@ -4,18 +4,12 @@ from collections import Counter, defaultdict
 from typing import NamedTuple
 
 from threatloom.catalog import name_key
-from threatloom.loom import Loom, Scope
-from threatloom.model.merged import (
-    Assertion,
-    MergedEdge,
-    MergedGraph,
-    MergedNode,
-    NodeSummary,
-    Profile,
-    ReportInfo,
-)
+from threatloom.loom import Loom
+from threatloom.model.merged import Assertion, NodeSummary, Profile, ReportInfo
 from threatloom.model.ontology import GENERIC_RELATIONS, INDICATOR_TYPES
+from threatloom.store.ties import Sieve, Tie, report_at
 from threatloom.web.rendering import FAMILIES, family
+from threatloom.web.views.testimony import testimonies
 
 _SECTIONS = {
     "actor": FAMILIES["actor"],
@@ -29,18 +23,27 @@ _SECTIONS = {
 }
 _MOST_BARS = 48
 _MOST_MALWARE = 6
+_ROWS, _QUOTED_SOURCES, _EVENTS, _NEWS = 8, 4, 10, 3
 
 
 class Row(NamedTuple):
     """`near` is the page's own node or, for an indicator of its malware, that malware."""
 
-    edge: MergedEdge
-    near: MergedNode
-    other: MergedNode
+    tie: Tie
+    near: str
 
     @property
-    def outgoing(self) -> bool:
-        return self.edge.subject == self.near.id
+    def other(self) -> str:
+        return self.tie.other(self.near)
+
+
+class Section(NamedTuple):
+    """`rows` are the best attested of `total`."""
+
+    key: str
+    title: str
+    rows: list[Row]
+    total: int
 
 
 class Event(NamedTuple):
@@ -53,81 +56,52 @@ class Event(NamedTuple):
 
 
 class Dossier:
-    def __init__(self, loom: Loom, profile: Profile) -> None:
+    """Only what the page shows is named and quoted. One section, `unfolded`, is shown in full."""
+
+    def __init__(self, loom: Loom, profile: Profile, unfolded: str = "") -> None:
         self.node, graph = profile.node, profile.graph
         self._loom, self.links = loom, graph.links
-        self.nodes = graph.nodes()
         self.reports = {report.id: report for report in graph.reports}
         own = {member.report for member in self.node.members}
         self.own = [report for report in graph.reports if report.id in own]
-        self.rows = _rows(graph, {self.node.id})
+        # A report that came after the profile was read waits for the next visit.
+        ties = loom.ties(self.node.id)
+        self.rows = [Row(tie, self.node.id) for tie in ties if tie.reports <= own]
         self._indirect = self._malware_indicators() if family(self.node.type) == "actor" else []
+        self.sections = self._sections(unfolded)
+        events = self._timeline()
+        self.events = events[: None if unfolded == "timeline" else _EVENTS]
+        self.event_count = len(events)
 
-    def _malware_indicators(self) -> list[Row]:
-        """Only from the reports that tie the two: others may use the same malware elsewhere."""
-        ties = [
-            row
-            for row in self.rows
-            if row.other.type == "malware"
-            and row.edge.relation not in GENERIC_RELATIONS
-            and not row.edge.hedge
+        quoted = [
+            (row.tie, 1 if section.key == unfolded else _QUOTED_SOURCES)
+            for section in self.sections
+            for row in section.rows
         ]
-        rows = []
-        for tie in ties[:_MOST_MALWARE]:
-            reports = frozenset(said.report for said in tie.edge.support if not said.hedge)
-            names = {member.name for member in tie.other.members if member.report in reports}
-            graph = self._loom.graph(Scope(reports), around=names)
-            own = {n.id for n in graph.entities if names.intersection((n.name, *n.aliases))}
-            self.nodes = graph.nodes() | self.nodes
-            rows += [row for row in _rows(graph, own) if family(row.other.type) == "indicator"]
-        return list({row.edge.id: row for row in rows}.values())
+        self.testimonies = testimonies(loom, quoted, self.reports)
+        shown = [row for section in self.sections for row in section.rows]
+        shown += [row for event in self.events for row in event.news[:_NEWS]]
+        self.nodes = graph.nodes() | loom.labels(end for r in shown for end in (r.near, r.other))
 
     def untied(self, limit: int) -> list[NodeSummary]:
         """Its reports' other indicators: an appendix seldom says whose they are."""
         if family(self.node.type) not in ("actor", "malware"):
             return []
-        tied = {row.other.id for row in (*self.rows, *self._indirect)}
-        scope = Scope(frozenset(report.id for report in self.own))
+        rows = (*self.rows, *self._indirect)
+        tied = {row.other for row in rows if family(row.tie.far_type) == "indicator"}
         types = [kind for kind in INDICATOR_TYPES if family(kind) == "indicator"]
-        listed = self._loom.nodes(scope, types=types, limit=limit + len(tied))
+        listed = self._loom.beside(self.node.id, types, limit + len(tied))
         return [node for node in listed if node.id not in tied][:limit]
-
-    def sections(self) -> list[tuple[str, str, list[Row]]]:
-        """Each one's key, title and rows, the best attested first."""
-        rows = defaultdict(list, {"indirect": self._indirect})
-        for row in self.rows:
-            kind = family(row.other.type)
-            if row.outgoing and row.edge.relation == "targets":
-                kind = "targets"
-            rows[kind if kind in _SECTIONS else "other"].append(row)
-        return [(key, title, rows[key]) for key, title in _SECTIONS.items() if rows[key]]
 
     def vendors(self) -> dict[str, list[str]]:
         """Who uses each name, however they capitalise or space it."""
         names = (self.node.name, *self.node.aliases)
         spelling = {name_key(name): name for name in reversed(names)}
         users: dict[str, dict[str, None]] = {spelling[name_key(name)]: {} for name in names}
-        for member in self.node.members:
-            name = spelling.get(name_key(member.name), member.name)
-            users.setdefault(name, {})[self.reports[member.report].author] = None
+        uses = ((member.name, self.reports[member.report].author) for member in self.node.members)
+        for name, author in dict.fromkeys(uses):
+            users.setdefault(spelling.get(name_key(name), name), {})[author] = None
         return {name: list(authors) for name, authors in users.items()}
-
-    def timeline(self) -> list[Event]:
-        """The latest first, then undated reports."""
-        news, met = defaultdict(list), set()
-        place = {report: n for n, report in enumerate(self.reports)}
-        for row in sorted(self.rows, key=lambda row: place[row.edge.support[0].report]):
-            if row.other.id not in met and row.other.type != "other":
-                met.add(row.other.id)
-                news[row.edge.support[0].report].append(row)
-        dated: dict[tuple[str, str], Event] = {}
-        for row in self.rows:
-            for said in row.edge.support:
-                if said.time:
-                    event = Event(said.time, self.reports[said.report], [row], said)
-                    dated.setdefault((said.time, row.edge.id), event)
-        published = [Event(str(r.published or ""), r, news[r.id]) for r in self.own]
-        return sorted([*published, *dated.values()], key=lambda event: event.when, reverse=True)
 
     def activity(self) -> dict[str, int]:
         """Reports by month or, over a long time, by year."""
@@ -141,9 +115,51 @@ class Dossier:
         years = Counter(day.year for day in days)
         return {str(year): years[year] for year in range(min(years), max(years) + 1)}
 
+    def _malware_indicators(self) -> list[Row]:
+        """Only from the reports that tie the two: others may use the same malware elsewhere."""
+        wielded = [
+            row
+            for row in self.rows
+            if row.tie.far_type == "malware"
+            and row.tie.relation not in GENERIC_RELATIONS
+            and not row.tie.hedge
+        ]
+        rows = {}
+        for row in wielded[:_MOST_MALWARE]:
+            sieve = Sieve(frozenset(map(report_at, row.tie.plain)))
+            for tie in self._loom.ties(row.other, sieve=sieve):
+                if family(tie.far_type) == "indicator":
+                    rows[tie[:3]] = Row(tie, row.other)
+        return list(rows.values())
 
-def _rows(graph: MergedGraph, centre: set[str]) -> list[Row]:
-    nodes = graph.nodes()
-    edges = sorted((*graph.relations, *graph.attachments), key=MergedEdge.rank)
-    ends = ((e.subject, e.object) if e.subject in centre else (e.object, e.subject) for e in edges)
-    return [Row(edge, nodes[a], nodes[b]) for edge, (a, b) in zip(edges, ends, strict=True)]
+    def _sections(self, unfolded: str) -> list[Section]:
+        rows = defaultdict(list, {"indirect": self._indirect})
+        for row in self.rows:
+            kind = family(row.tie.far_type)
+            if row.tie.subject == row.near and row.tie.relation == "targets":
+                kind = "targets"
+            rows[kind if kind in _SECTIONS else "other"].append(row)
+        return [
+            Section(key, title, rows[key][: None if key == unfolded else _ROWS], len(rows[key]))
+            for key, title in _SECTIONS.items()
+            if rows[key]
+        ]
+
+    def _timeline(self) -> list[Event]:
+        """The latest first, then undated reports."""
+        news, met = defaultdict(list), set()
+        place = {report: n for n, report in enumerate(self.reports)}
+        firsts = [(min(map(place.__getitem__, row.tie.reports)), row) for row in self.rows]
+        for first, row in sorted(firsts, key=lambda each: each[0]):
+            if row.other not in met and row.tie.far_type != "other":
+                met.add(row.other)
+                news[first].append(row)
+        said = self._loom.assertions(at for row in self.rows for at in row.tie.dated)
+        dated: dict[tuple[object, ...], Event] = {}
+        for row in self.rows:
+            own = (said[at] for at in row.tie.dated if at in said)
+            for each in sorted(own, key=lambda each: place[each.report]):
+                event = Event(each.time or "", self.reports[each.report], [row], each)
+                dated.setdefault((each.time, row.tie[:3]), event)
+        published = [Event(str(r.published or ""), r, news[place[r.id]]) for r in self.own]
+        return sorted([*published, *dated.values()], key=lambda event: event.when, reverse=True)

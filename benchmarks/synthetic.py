@@ -1,28 +1,18 @@
-"""The cost of adding a report, and of look-ups, in a store of 1,000 and of 10,000 reports.
+"""Short synthetic report graphs, without end.
 
-    python -m benchmarks.growth [SMALL LARGE]
-
-Reports are short, synthetic, imported graphs. A few names are in very many of them, most are in
-few, and new ones keep coming, so that both the hubs and the vocabulary grow with the store.
+A few names are in very many of them, most are in few, and new ones keep coming, so that both the
+hubs and the vocabulary grow with the store.
 """
 
 import random
-import shutil
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
-from functools import partial
-from pathlib import Path
-from statistics import mean
+from collections.abc import Iterator
+from datetime import date, timedelta
 
-from threatloom import Loom
 from threatloom.catalog import Catalog
 from threatloom.model.graph import Attachment, Entity, Indicator, Relation, ReportGraph, Technique
 from threatloom.model.ontology import EntityType
 from threatloom.model.report import Report, Span
 
-TIMED = 200
 _SYLLABLES = [c + v for c in "bdfgklmnprstvz" for v in "aeiou"]
 _STORIES = (
     "{0} sent {1} to staff of {2} from {3}.",
@@ -54,7 +44,12 @@ def invented_reports(catalog: Catalog, seed: int = 0) -> Iterator[ReportGraph]:
         text += " " + " ".join(coined("word", int(5000 ** rng.random())).lower() for _ in range(40))
         used = sorted(set(rng.choices(ids, usage, k=4)))
         yield ReportGraph(
-            report=Report(source=address, text=text, publisher=coined("press", rng.randrange(50))),
+            report=Report(
+                source=address,
+                text=text,
+                publisher=coined("press", rng.randrange(50)),
+                published=date(2016, 1, 1) + timedelta(rng.randrange(3650)),
+            ),
             entities=tuple(Entity(id=k, type=k, name=name, evidence=story) for k, name in names),
             iocs=(Indicator(id="i1", type="ipv4", value=address, evidence=story),),
             techniques=tuple(Technique(id=technique, evidence=story) for technique in used),
@@ -68,43 +63,3 @@ def invented_reports(catalog: Catalog, seed: int = 0) -> Iterator[ReportGraph]:
                 ),
             ),
         )
-
-
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.process_time()
-    work()
-    return 1000 * (time.process_time() - start)
-
-
-JOBS: dict[str, Callable[[Loom, ReportGraph], object]] = {
-    "Add a report": Loom.add,
-    "Show an indicator": lambda loom, graph: loom.show(graph.iocs[0].value),
-    "Search for an indicator": lambda loom, graph: loom.search(graph.iocs[0].value),
-    "Remove a report": lambda loom, graph: loom.remove(graph.report.id),
-}
-
-
-def main(small: int = 1000, large: int = 10_000) -> None:
-    reports = invented_reports(Catalog.load())
-    with tempfile.TemporaryDirectory() as folder:
-        paths = Path(folder, "small.db"), Path(folder, "large.db")
-        for path, more in zip(paths, (small, large - small), strict=True):
-            with Loom(path) as loom:
-                for _ in range(more):
-                    loom.add(next(reports))
-            if not paths[1].exists():
-                shutil.copy(*paths)
-        timed = [next(reports) for _ in range(TIMED)]
-        print(f"| CPU time | {small:,} reports | {large:,} reports | Ratio |\n|---|---|---|---|")
-        with Loom(paths[0]) as first, Loom(paths[1]) as second:
-            for name, job in JOBS.items():
-                # The stores take turns, so that a busy machine slows both alike.
-                times = [
-                    [milliseconds(partial(job, loom, r)) for loom in (first, second)] for r in timed
-                ]
-                before, after = map(mean, zip(*times, strict=True))
-                print(f"| {name} | {before:.1f} ms | {after:.1f} ms | {after / before:.2f} |")
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))

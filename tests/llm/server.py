@@ -8,6 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from importlib.resources import files
 from typing import NamedTuple
 
+from threatloom.engines.llm import control
 from threatloom.engines.llm.templates import prompt
 
 TASKS = [
@@ -30,6 +31,8 @@ class Raw(NamedTuple):
     finish: str = "stop"
     headers: tuple = ()
     delay: float = 0
+    error: tuple = ()
+    read: int = 0
 
 
 class Seen(NamedTuple):
@@ -45,13 +48,19 @@ def each(answer):
     return lambda given: {key: answer(question) for key, question in given["questions"].items()}
 
 
+CONTROL = {"control": each(lambda question: "no")}
+
+
 class Server(ThreadingHTTPServer):
-    """`script[task]` is a reply, or makes one from the input. `faults[task]` are served first."""
+    """`script[task]` is a reply, or makes one from the input. `faults[task]` are served first.
+
+    The control question is the task "control", which is answered rightly unless scripted.
+    """
 
     def __init__(self, script):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.script, self.faults, self.seen = dict(script), defaultdict(list), []
+        self.script, self.faults, self.seen = CONTROL | script, defaultdict(list), []
         self.busy = self.busiest = 0
         self.lock = threading.Lock()
 
@@ -75,6 +84,7 @@ class Server(ThreadingHTTPServer):
     def reply(self, body, headers):
         instructions, turns = _conversation(body)
         task = next(task for task in TASKS if instructions.endswith(f"\n\n{prompt(task)}"))
+        task = "control" if control.PASSAGE in turns[0] else task
         with self.lock:
             self.seen.append(Seen(task, turns, body, headers, time.monotonic()))
             reply = self.faults[task].pop(0) if self.faults[task] else self.script[task]
@@ -103,7 +113,8 @@ def _conversation(body):
 
 def _envelope(path, reply, sent, received):
     if reply.status != 200:
-        return {"error": {"code": reply.status, "message": reply.text}}
+        return {"error": {"code": reply.status, "message": reply.text} | dict(reply.error)}
+    sent = reply.read or sent
     anthropic, gemini = _FINISHES[reply.finish]
     if "generateContent" in path:
         content = {"role": "model", "parts": [{"text": reply.text}]}

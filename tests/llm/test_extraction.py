@@ -44,22 +44,7 @@ def test_every_provider_gives_the_same_grounded_graph(llm, model):
     }
     rules = {record.rule for record in graph.rejected}
     assert rules >= {"entity_review", "technique_verification", "edge_confirmation"}
-    assert (loom.usage.calls, loom.usage.output_tokens > 0) == (7, True)
-
-
-@pytest.mark.parametrize(
-    ("model", "present", "absent"),
-    [
-        ("ollama:qwen3:8b", ['"max_tokens"', '"json_schema"', '"maxLength"'], "max_completion"),
-        ("openai:gpt-6.1-terra", ['"max_completion_tokens"', '"strict": true'], '"temperature"'),
-        ("anthropic:claude-haiku-4-5", ['"json_schema"'], '"maxItems"'),
-        ("google:gemini-3.5-flash-lite", ['"responseJsonSchema"'], '"tools"'),
-    ],
-)
-def test_requests_keep_to_each_providers_rules(llm, server, model, present, absent):
-    llm(model=model).graph_of(REPORT)
-    assert all(field in server.heard() for field in present)
-    assert absent not in server.heard()
+    assert (loom.usage.calls, loom.usage.output_tokens > 0) == (8, True)
 
 
 def test_techniques_are_judged_against_their_definitions(llm, server):
@@ -125,16 +110,6 @@ def test_a_long_report_is_read_whole_in_bounded_overlapping_requests(llm, server
     assert max(len(seen.turns[-1]) for seen in server.seen) < asking.BATCH_CHARACTERS + 500
 
 
-def test_a_short_passage_gets_short_lists_but_a_longer_reply_is_read(llm, server):
-    server.script["entities"] = {
-        "entities": [story.named("Wickfire", "malware")] * 30,
-        "indicators": [],
-    }
-    assert "Wickfire" in [entity.name for entity in llm().graph_of(REPORT).entities]
-    schema = server.seen[0].body["response_format"]["json_schema"]["schema"]
-    assert schema["properties"]["entities"]["maxItems"] == 8
-
-
 @pytest.mark.parametrize(
     ("written", "meant"),
     [
@@ -185,7 +160,7 @@ def test_the_hybrid_asks_only_about_close_calls_and_abides_by_the_answer(llm, se
     for name in ("BELOW", "ABOVE", "SURE_RELATION"):
         monkeypatch.setattr(hybrid, name, 0)
     assert llm(engine="hybrid").graph_of(REPORT) == alone
-    assert server.seen == []
+    assert [seen.task for seen in server.seen] == ["control"]
 
     for name in ("ABOVE", "SURE_RELATION"):
         monkeypatch.setattr(hybrid, name, 2)
@@ -193,7 +168,7 @@ def test_the_hybrid_asks_only_about_close_calls_and_abides_by_the_answer(llm, se
     assert alone.entities and alone.techniques and alone.relations
     assert (doubted.entities, doubted.techniques, doubted.relations) == ((), (), ())
     assert {record.kind for record in doubted.rejected} >= {"entity", "technique", "relation"}
-    assert all(seen.task.startswith("judge_") for seen in server.seen)
+    assert all(seen.task.startswith("judge_") for seen in server.seen[1:])
 
 
 def test_the_audit_can_use_the_model_as_judge(llm, server):

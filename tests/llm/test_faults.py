@@ -82,7 +82,7 @@ def test_the_batch_goes_on_and_the_command_shows_the_bill(server, run, two, db):
     status, _, err = run("ingest", *two, "--db", db, "--model", "openai:scripted")
     assert status == 1
     assert "moth.txt: the model's reply for entities was cut off" in err
-    assert "openai:scripted: 8 calls, " in err
+    assert "openai:scripted: 9 calls, " in err
 
 
 def test_a_run_is_replayed_byte_for_byte_without_the_server(server, run, report):
@@ -91,7 +91,7 @@ def test_a_run_is_replayed_byte_for_byte_without_the_server(server, run, report)
     server.seen.clear()
     again = run(*command, "--replay")
     assert (again.status, again.out, server.seen) == (0, first.out, [])
-    assert "0 calls, 7 from the cache" in again.err
+    assert "0 calls, 8 from the cache" in again.err
     other = run(*command[:-1], "openai:another", "--replay")
     assert (other.status, server.seen) == (2, [])
     assert "the cache has no reply" in other.err
@@ -105,7 +105,7 @@ def test_a_damaged_cache_is_asked_again_and_none_is_kept_when_off(llm, server, t
         assert path.stat().st_mode & 0o077 == 0
         path.write_text(["", "[]", '{"text":"{}","input_tokens":1,"output_tokens":1}'][number % 3])
     assert llm().graph_of(REPORT) == first
-    assert len(server.seen) == 21
+    assert len(server.seen) == 24
 
 
 def test_a_budget_stops_the_batch_cleanly_and_the_next_run_pays_only_for_the_rest(llm, server, two):
@@ -148,7 +148,7 @@ def test_concurrency_is_bounded(llm, server):
 def test_a_lasting_fault_ends_the_batch_at_once(llm, server, two, fault):
     server.script["entities"] = fault
     (failure,) = llm().ingest(two).failures
-    assert ("later inputs were not read" in failure.cause, len(server.seen)) == (True, 1)
+    assert ("later inputs were not read" in failure.cause, len(server.seen)) == (True, 2)
 
 
 @pytest.mark.parametrize("model", PROVIDERS)

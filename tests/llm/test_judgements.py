@@ -12,7 +12,7 @@ from threatloom.loom import Overrides
 from threatloom.model.assessment import CitedFact
 from threatloom.model.errors import EngineError
 from threatloom.model.report import Span
-from threatloom.verify.engine import Case, Excerpt, Judgement
+from threatloom.verify.engine import Case, Excerpt, Judgement, Unanswered
 
 OPEN = Excerpt("Wickfire calls wick-relay.net.", tlp="green")
 SECRET = Excerpt("Wickfire calls kestrel-gate.org.", tlp="amber")
@@ -81,7 +81,7 @@ def test_a_failed_merge_stores_nothing_of_the_report(llm, server):
 
 
 def test_points_claims_and_triples(llm, server):
-    pending = graph("Read on. It calls home and steals mail.")
+    pending = graph("Read on. It calls home and steals mail.", title="Wickfire")
     sentences = [Span(start=0, end=8), Span(start=9, end=39)]
     server.script["key_points"] = each(lambda q: "method" if "calls" in q["sentence"] else "none")
     server.script["claims"] = each(lambda q: ["Wickfire calls home.", "Grey Vole robbed a bank."])
@@ -152,7 +152,8 @@ def test_an_answer_keeps_only_sentences_that_cite_what_was_sent(llm, server):
     assert list(json.loads(server.seen[0].turns[0])["excerpts"]) == ["2"]
     assert "kestrel" not in server.heard()
     server.script["answer"] = {"sentences": [{"text": "Nobody knows.", "excerpts": [5]}]}
-    assert answerer.answer("Who?", [OPEN], []) is None
+    with pytest.raises(Unanswered):
+        answerer.answer("Who?", [OPEN], [])
 
 
 def test_verify_and_ask_run_on_the_model_from_the_command_line(llm, server, run, report, db):

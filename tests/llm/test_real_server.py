@@ -5,42 +5,44 @@ from pathlib import Path
 
 import pytest
 
-from threatloom import Loom
 from threatloom.engines.llm.endpoint import Endpoint
+from threatloom.extract.draft import fold
 
 URL = os.environ.get("TEST_LLM_URL", "")
 EXAMPLES = Path(__file__).parents[2] / "examples"
-FLASH = EXAMPLES / "pending" / "dunmarrow-flash.md"
-TWO_SENTENCES = (
-    "Cinder Heron used Mimikatz to dump credentials from LSASS memory. "
-    "Mudlark communicates with tidetable-sync[.]net over HTTPS."
-)
+UNTRUE = ("September 2023", "Brazil", "CVE-2024-3400", "Bilgepump")
 
 pytestmark = pytest.mark.skipif(not URL, reason="TEST_LLM_URL names no local model server")
 
 
-@pytest.mark.parametrize("size", ["excerpt", "whole"])
-def test_ingest_and_verify(size, llm, tmp_path, monkeypatch):
+@pytest.fixture
+def real(llm, monkeypatch):
+    """With the default settings, but for the cache, which lets a long run resume."""
     monkeypatch.setenv("OPENAI_BASE_URL", URL)
     assert Endpoint.named("openai:local").is_local
-    settings = {
-        "model": os.environ.get("TEST_LLM_MODEL", "openai:smollm2"),
-        "llm_cache": os.environ.get("TEST_LLM_CACHE"),
-        "llm_timeout": 1800,
-        "concurrency": 1,
-    }
-    pending = tmp_path / "pending.md"
-    pending.write_text(TWO_SENTENCES if size == "excerpt" else FLASH.read_text("utf-8"), "utf-8")
-    with Loom(tmp_path / "alone.db", engine="llm", **settings) as alone:
-        summary = alone.ingest(pending)
-        assert summary.failures == ()
-        graph = alone.report_graph(summary.reports[0].report.id)
-    assert "Cinder Heron" in [entity.name for entity in graph.entities]
-    assert "tidetable-sync.net" in [ioc.value for ioc in graph.iocs]
+    model = os.environ.get("TEST_LLM_MODEL", "openai:smollm2")
+    return llm(model=model, llm_cache=os.environ.get("TEST_LLM_CACHE"))
 
-    clues = llm(engine="embedded") if size == "excerpt" else llm(**settings)
-    assert clues.ingest(EXAMPLES / "reports").failures == ()
-    points = llm(**settings).verify(pending).points
+
+def test_the_examples_are_ingested_verified_and_asked_about(real):
+    summary = real.ingest(EXAMPLES)
+    assert (len(summary.reports), summary.failures) == (5, ())
+    graphs = {done.report.id: real.report_graph(done.report.id) for done in summary.reports}
+    for graph in graphs.values():
+        assert any(entity.type == "threat_actor" for entity in graph.entities)
+        for entity in graph.entities:
+            assert fold(entity.name) in fold(graph.report.quote(entity.evidence[0]))
+    assert any(graph.relations for graph in graphs.values())
+    assert "tidetable-sync.net" in [ioc.value for graph in graphs.values() for ioc in graph.iocs]
+
+    points = real.verify(EXAMPLES / "pending" / "dunmarrow-flash.md").points
+    assert "supported" in {point.verdict for point in points}
+    untrue = [point for point in points if any(word in point.text for word in UNTRUE)]
+    assert untrue
+    assert "supported" not in {point.verdict for point in untrue}
+
+    answer = real.ask("Which backdoor does Keelhook deliver?")
+    assert "Mudlark" in answer.text
     evidence = [e for point in points for claim in point.claims for e in claim.evidence]
-    assert evidence
-    assert all(clues.report_graph(e.report.id).report.quote(e) == e.quote for e in evidence)
+    for cited in (*evidence, *answer.citations):
+        assert graphs[cited.report.id].report.quote(cited) == cited.quote

@@ -18,7 +18,6 @@ Json = Mapping[str, Any]
 # With its instructions and reply, a batch fits the 4,096 tokens that local servers start with.
 BATCH_CHARACTERS = 7_000
 BATCH_QUESTIONS = 20
-WORDS_PER_ITEM = 4
 
 
 class Question(NamedTuple):
@@ -31,10 +30,7 @@ class Question(NamedTuple):
 def request(task: str, shape: type[R], *turns: Json) -> tuple[Request, type[R]]:
     """`turns` are worked examples, as input and reply, and then the input."""
     instructions = f"{prompt('common')}\n\n{prompt(task)}"
-    schema = _schema(shape)
-    if "passage" in turns[-1]:
-        schema = _fitted(schema, turns[-1]["passage"])
-    return Request(task, instructions, tuple(map(_compact, turns)), schema), shape
+    return Request(task, instructions, tuple(map(compact, turns)), _schema(shape)), shape
 
 
 def answers(
@@ -79,20 +75,7 @@ def _schema(shape: type[Shape]) -> dict[str, Any]:
     return shape.model_json_schema()
 
 
-def _fitted(schema: dict[str, Any], passage: str) -> dict[str, Any]:
-    """A small model repeats itself until a list is full, so a short passage gets short lists.
-
-    Sizes are powers of two, as providers compile and cache each schema.
-    """
-    most = max(2 ** (len(passage.split()) // WORDS_PER_ITEM).bit_length(), 8)
-    lists = {
-        name: field | {"maxItems": min(field["maxItems"], most)}
-        for name, field in schema["properties"].items()
-    }
-    return schema | {"properties": lists}
-
-
-def _compact(value: object) -> str:
+def compact(value: object) -> str:
     """`<|` is escaped as local servers read `<|im_end|>` and its like as the end of the turn."""
     text = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=str)
     return text.replace("<|", "\\u003c|")
@@ -102,7 +85,7 @@ def _batches(questions: Sequence[Question], most: int) -> Iterator[list[Question
     batch: list[Question] = []
     for question in questions:
         grown = [*batch, question]
-        size = len(_compact([q.fields for q in grown]))
+        size = len(compact([q.fields for q in grown]))
         size += sum(map(len, {text for q in grown for text in q.definitions.values()}))
         if batch and (len(grown) > most or size > BATCH_CHARACTERS):
             yield batch

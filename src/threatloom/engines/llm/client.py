@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from importlib.util import find_spec
@@ -38,11 +38,13 @@ class Client:
         self.endpoint = Endpoint.named(settings.model)
         if not find_spec("pydantic_ai"):
             raise EngineStopped("this engine needs the llm extra: pip install '.[llm]'")
-        self._is_local = self.endpoint.is_local and not settings.llm_remote
-        self._meter = Meter(self.endpoint, settings, is_free=self._is_local)
+        self.is_local = self.endpoint.is_local and not settings.llm_remote
+        self._meter = Meter(self.endpoint, settings, is_free=self.is_local)
         self.usage = self._meter.usage
+        self.passed_control: bool | None = None
         self._cache = Cache(self.endpoint, settings)
         self._paused_until = 0.0
+        self._is_overloaded = False
         self._starting = Lock()
         self._loop: asyncio.AbstractEventLoop | None = None
 
@@ -56,7 +58,7 @@ class Client:
 
     def may_send(self, tlp: Tlp | None) -> bool:
         allowed = self.settings.send_tlp
-        return self._is_local or strictest((tlp, allowed)) == allowed
+        return self.is_local or strictest((tlp, allowed)) == allowed
 
     def admit(self, tlp: Tlp | None) -> None:
         if not self.may_send(tlp):
@@ -82,6 +84,7 @@ class Client:
             if not self._loop:
                 self._loop = asyncio.new_event_loop()
                 self._slots = asyncio.Semaphore(self.settings.concurrency)
+                self._alone = asyncio.Lock()
                 Thread(target=_serve, args=(self._loop,), daemon=True).start()
             return self._loop
 
@@ -136,8 +139,9 @@ class Client:
             while (pause := self._paused_until - time.monotonic()) > 0:
                 await asyncio.sleep(pause)
             try:
-                with self._meter.spending(request.estimated_tokens):
-                    reply = await self._provider.send(request)
+                async with self._alone if self._is_overloaded else nullcontext():
+                    with self._meter.spending(request.estimated_tokens):
+                        reply = await self._provider.send(request)
                 self._meter.paid(reply)
                 return reply
             except TransientError as error:
@@ -147,6 +151,8 @@ class Client:
     def _back_off(self, error: TransientError, failed: int) -> None:
         """A rate limit is on the account, so every request waits."""
         wait = error.wait
+        # A local server queues requests or shares one context among them, so it now gets one.
+        self._is_overloaded |= self.is_local and wait is None and not error.unreachable
         if wait is None:
             wait = min(FIRST_WAIT * 2**failed * random.uniform(0.75, 1), LONGEST_WAIT)
         elif wait > LONGEST_WAIT:

@@ -1,6 +1,7 @@
 """Which model is meant, where it runs, and what may be sent there."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -20,6 +21,7 @@ PROVIDERS = {
 }
 # Local servers take any word for a key, and replacing "ollama" or "none" would damage replies.
 _SHORTEST_SECRET = 12
+_OPENAI_NAMES = re.compile(r"gpt-\d|o\d")
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Endpoint:
             is_address = False
         if not is_address:
             raise EngineStopped(f"{variable} must be an address such as {usual}")
+        if provider == "ollama" and not parts.path:
+            url += "/v1"  # other programs read this variable as the server's root
         key = next(filter(None, (os.environ.get(v, "").strip() for v in key_variables)), "")
         if not (key.isascii() and key.isprintable()):
             raise EngineStopped(f"{key_variables[0]} holds characters that no key has")
@@ -63,6 +67,13 @@ class Endpoint:
     @property
     def is_moved(self) -> bool:
         return self.url != PROVIDERS[self.provider][1]
+
+    @property
+    def is_compatible(self) -> bool:
+        """Another maker's server or model, behind OpenAI's protocol."""
+        if self.provider == "openai":
+            return self.is_moved and not _OPENAI_NAMES.match(self.name)
+        return self.provider == "ollama"
 
     @property
     def is_loopback(self) -> bool:

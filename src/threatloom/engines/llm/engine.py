@@ -6,6 +6,7 @@ from threatloom.catalog import Catalog
 from threatloom.engines.embedded.engine import is_prose
 from threatloom.engines.llm.asking import Question, answers
 from threatloom.engines.llm.client import Client
+from threatloom.engines.llm.control import can_judge
 from threatloom.engines.llm.hybrid import HybridReading
 from threatloom.engines.llm.judging import Judge
 from threatloom.engines.llm.proposing import Proposer
@@ -32,8 +33,10 @@ class LlmEngine:
     ) -> Reading:
         self._client.admit(report.tlp)
         judge = Judge(self._client, self._catalog, report)
+        is_trusted = can_judge(self._client)
         if self._embedded:
-            return HybridReading(self._embedded.read(report, sentences, indicators), judge)
+            reading = self._embedded.read(report, sentences, indicators)
+            return HybridReading(reading, judge) if is_trusted else reading
         prose = [sentence for sentence in sentences if is_prose(report.quote(sentence))]
         proposer = Proposer(self._client, self._catalog, report, prose)
         return LlmReading(proposer, judge, self._catalog, indicators)

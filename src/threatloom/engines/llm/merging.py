@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from threatloom.consolidate.judge import ACCEPTED, DOUBTFUL, Candidate, Judgement, MergeJudge
 from threatloom.engines.llm.asking import Json, keyed, request
 from threatloom.engines.llm.client import Client
+from threatloom.engines.llm.control import can_judge
 from threatloom.engines.llm.replies import SCORES, Level
 from threatloom.model.report import Tlp, strictest
 
@@ -27,6 +28,8 @@ class LlmMergeJudge:
         ]
         sent = [n for n in wanted if self._client.may_send(_marking(candidates[n]))]
         self._client.usage.withheld += len(wanted) - len(sent)
+        if not sent or not can_judge(self._client):
+            return judged
         # One candidate a request: in a batch, an answer would depend on the order of reports.
         questions = [_question(candidates[n]) for n in sent]
         requests = [

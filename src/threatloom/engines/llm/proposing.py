@@ -1,22 +1,25 @@
 """The model's proposals: BEACON's entities and behaviours, and CTIForge's triples."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from threatloom.catalog import Catalog
 from threatloom.engines.llm import replies
-from threatloom.engines.llm.asking import request
 from threatloom.engines.llm.client import Client
+from threatloom.engines.llm.control import can_judge
+from threatloom.engines.llm.listing import L, listed
 from threatloom.engines.llm.templates import nearest_examples
 from threatloom.extract.draft import fold
 from threatloom.extract.engine import EntityCandidate, RelationCandidate
 from threatloom.extract.indicators import parse_indicator
+from threatloom.model.ontology import EntityType
 from threatloom.model.report import Report, Span
 
 WINDOW, OVERLAP, CHUNK = 5_000, 2, 2_000
 CANDIDATES = 5
 KNOWN_NAMES = 30
 RELATION_CONFIDENCE = 0.8
+_DOERS = ("threat_actor", "campaign", "malware")
 _TECHNIQUE = re.compile(r"\b(T\d{4})(?:[./-](\d{3}))?\b", re.IGNORECASE)
 
 
@@ -28,9 +31,7 @@ class Proposer:
 
     def nodes(self) -> tuple[list[EntityCandidate], list[str]]:
         """Entities, and indicators as written."""
-        windows = self._passages(WINDOW, OVERLAP)
-        requests = [request("entities", replies.Entities, {"passage": text}) for text in windows]
-        found = self._client.ask(requests, self._report.tlp)
+        found = self._pages("entities", replies.Entities, self._passages(WINDOW, OVERLAP))
         named = [entity for reply in found for entity in reply.entities if entity.name.strip()]
         values = [value for reply in found for value in reply.indicators]
         # Models file addresses and CVE ids under entities too.
@@ -44,42 +45,47 @@ class Proposer:
 
     def behaviours(self) -> list[tuple[str, list[str]]]:
         """Each action in the model's words, with its candidate techniques."""
-        chunks = self._passages(CHUNK)
-        requests = [request("behaviours", replies.Behaviours, {"passage": c}) for c in chunks]
         return [
             (found.action, list(dict.fromkeys(map(self._technique, found.techniques[:CANDIDATES]))))
-            for reply in self._client.ask(requests, self._report.tlp)
+            for reply in self._pages("behaviours", replies.Behaviours, self._passages(CHUNK))
             for found in reply.behaviours
         ]
 
     def relations(self, entities: Sequence[EntityCandidate]) -> list[RelationCandidate]:
         """A chunk may say only "the group", so it comes with the report's actors and malware."""
-        doers = (e.name for e in entities if e.type in ("threat_actor", "campaign", "malware"))
+        doers = (e.name for e in entities if e.type in _DOERS)
         names, chunks = list(dict.fromkeys(doers))[:KNOWN_NAMES], list(self._passages(CHUNK))
-        requests = []
+        inputs = []
         for chunk in chunks:
             shots = [
                 {part: example[part] for part in parts}
                 for example in nearest_examples(chunk, self._report.text)
                 for parts in (("names", "passage"), ("triples",))
             ]
-            asked = {"names": names, "passage": chunk}
-            requests.append(request("triples", replies.Triples, *shots, asked))
-        found = self._client.ask(requests, self._report.tlp)
+            inputs.append([*shots, {"names": names, "passage": chunk}])
+        found = listed(self._client, "triples", replies.Triples, inputs, self._report.tlp)
+        # A weak model repeats a triple under each sentence. With no evidence, it is rejected.
+        is_trusted = can_judge(self._client)
         return [
             RelationCandidate(
                 subject=_canonical(stated.subject),
                 relation=stated.relation,
                 object=_canonical(stated.object),
-                evidence=stated.evidence,
-                subject_type=stated.subject_type,
-                object_type=stated.object_type,
+                evidence=stated.evidence if is_trusted or _names_both(stated) else "",
+                subject_type=_unreviewed(stated.subject_type),
+                object_type=_unreviewed(stated.object_type),
                 phrase=stated.phrase or None if fold(stated.phrase) in fold(chunk) else None,
                 confidence=RELATION_CONFIDENCE,
             )
-            for chunk, reply in zip(chunks, found, strict=True)
-            for stated in reply.triples
+            for chunk, pages in zip(chunks, found, strict=True)
+            for page in pages
+            for stated in page.triples
         ]
+
+    def _pages(self, task: str, shape: type[L], passages: Iterable[str]) -> list[L]:
+        inputs = [[{"passage": passage}] for passage in passages]
+        found = listed(self._client, task, shape, inputs, self._report.tlp)
+        return [page for pages in found for page in pages]
 
     def _technique(self, written: str) -> str:
         """Models misremember ids more than names, so a name that ATT&CK has overrules its id.
@@ -106,6 +112,15 @@ class Proposer:
             held.append(text)
         if held:
             yield "".join(held).strip()
+
+
+def _names_both(stated: replies.Stated) -> bool:
+    return all(fold(end) in fold(stated.evidence) for end in (stated.subject, stated.object))
+
+
+def _unreviewed(kind: EntityType) -> EntityType:
+    """An end that is no accepted entity was never reviewed, so it cannot found an actor."""
+    return "other" if kind in _DOERS else kind
 
 
 def _canonical(name: str) -> str:

@@ -1,5 +1,6 @@
 """The shapes of replies. Every field is required and none is null, which all providers accept."""
 
+from abc import abstractmethod
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -31,15 +32,26 @@ class Shape(BaseModel):
     model_config = ConfigDict(json_schema_extra={"additionalProperties": False})
 
 
+class Listing(Shape):
+    @property
+    @abstractmethod
+    def entries(self) -> list[str]:
+        """The gist of each entry of the main list, which its repeats share. Filler has none."""
+
+
 class Named(Shape):
     name: Name
     type: Type
     role: Annotated[Literal[Role, "none"], _ANY_CASE]
 
 
-class Entities(Shape):
-    entities: Annotated[list[Named], _at_most(maxItems=80)]
-    indicators: Annotated[list[Name], _at_most(maxItems=40)]
+class Entities(Listing):
+    entities: list[Named]
+    indicators: list[Name]
+
+    @property
+    def entries(self) -> list[str]:
+        return [entity.name for entity in self.entities]
 
 
 class Action(Shape):
@@ -47,8 +59,12 @@ class Action(Shape):
     techniques: Annotated[list[Name], _at_most(maxItems=5)]
 
 
-class Behaviours(Shape):
-    behaviours: Annotated[list[Action], _at_most(maxItems=30)]
+class Behaviours(Listing):
+    behaviours: list[Action]
+
+    @property
+    def entries(self) -> list[str]:
+        return [behaviour.action for behaviour in self.behaviours]
 
 
 class Stated(Shape):
@@ -61,8 +77,15 @@ class Stated(Shape):
     object_type: Type
 
 
-class Triples(Shape):
-    triples: Annotated[list[Stated], _at_most(maxItems=30)]
+class Triples(Listing):
+    triples: list[Stated]
+
+    @property
+    def entries(self) -> list[str]:
+        return [
+            f"{t.subject} {t.object}" if t.object.lower() in t.evidence.lower() else ""
+            for t in self.triples
+        ]
 
 
 class ClaimTriple(Shape):

@@ -1,18 +1,21 @@
 """KGV's stages, and answers. Whatever cites no passage that the model was given is dropped."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from threatloom.engines.llm import replies
 from threatloom.engines.llm.asking import Json, Question, answers, request
 from threatloom.engines.llm.client import Client
+from threatloom.engines.llm.control import can_judge
+from threatloom.engines.llm.specifics import holds
 from threatloom.extract.locator import Locator
+from threatloom.extract.wording import denies
 from threatloom.model.assessment import CitedFact, Dimension, Triple
 from threatloom.model.graph import ReportGraph
-from threatloom.model.report import Span, strictest
-from threatloom.verify.engine import Case, ClaimJudge, Excerpt, Judgement
+from threatloom.model.report import Report, Span, strictest
+from threatloom.verify.engine import Case, ClaimJudge, Excerpt, Judgement, Unanswered
 
 LEAD = 300
 LISTS_PER_BATCH = 8
@@ -29,7 +32,6 @@ class LlmClaimReader:
         return [None if dimension == "none" else dimension for dimension in found]
 
     def split_claims(self, pending: ReportGraph, points: Sequence[Span]) -> list[list[str]]:
-        """A claim that the point does not make is dropped; with none left, the point is its own."""
         report = pending.report
         questions = [
             Question(
@@ -38,11 +40,7 @@ class LlmClaimReader:
             for p in points
         ]
         split = self._lists("claims", pending, questions, replies.Claims)
-        claims = []
-        for point, found in zip(map(report.quote, points), split, strict=True):
-            locator = Locator(report.model_copy(update={"text": point}))
-            claims.append(list(filter(locator.locate, dict.fromkeys(found))) or [point])
-        return claims
+        return [_faithful(found, p, report) for p, found in zip(points, split, strict=True)]
 
     def claim_triples(self, pending: ReportGraph, claims: Sequence[str]) -> list[list[Triple]]:
         questions = [Question({"claim": claim}) for claim in claims]
@@ -73,6 +71,8 @@ class LlmClaimJudge:
             sent.append([n for n in numbers if self._client.may_send(marks[n])])
             kept.append([n for n in numbers if not self._client.may_send(marks[n])])
         self._client.usage.withheld += sum(map(len, kept))
+        if any(sent) and not can_judge(self._client):
+            return list(map(list, first if self._hybrid else self._embedded().judge_claims(cases)))
         remote = _on_parts(self._ask, cases, sent)
         local = _on_parts(lambda parts: self._embedded().judge_claims(parts), cases, kept)
         return [
@@ -113,7 +113,7 @@ class LlmAnswerer:
         sent = {n: e for n, e in enumerate(excerpts, 1) if self._client.may_send(e.tlp)}
         self._client.usage.withheld += len(excerpts) - len(sent)
         if not sent:
-            return None
+            raise Unanswered
         known = [
             _given(fact=f"{f.subject} {f.relation} {f.object}", hedge=f.hedge, excerpts=f.citations)
             for f in facts
@@ -122,13 +122,42 @@ class LlmAnswerer:
         asked = _given(excerpts=_numbered(sent.items()), facts=known, question=question)
         tlp = strictest(excerpt.tlp for excerpt in sent.values())
         (reply,) = self._client.ask([request("answer", replies.Answer, asked)], tlp)
-        sentences = [
-            f"{text} {''.join(f'[{number}]' for number in cited)}"
+        sentences = {
+            text: "".join(f"[{number}]" for number in cited)
             for sentence in reply.sentences
             if (cited := _valid(sentence.excerpts, sent))
             if (text := re.sub(r" ?\[[\d, ]+\]", "", sentence.text).strip())
-        ]
-        return " ".join(dict.fromkeys(sentences)) or None
+            if holds(_told(question, {n: sent[n] for n in cited}, known), text)
+        }
+        if not sentences and (reply.sentences or len(sent) < len(excerpts)):
+            raise Unanswered
+        return " ".join(f"{text} {cited}" for text, cited in sentences.items()) or None
+
+
+def _faithful(found: Sequence[str], span: Span, report: Report) -> list[str]:
+    """Claims that the point does not make are dropped.
+
+    If the rest lose a name, a number or a denial, the point is checked whole: it would otherwise
+    be supported without the part that is false.
+    """
+    point = report.quote(span)
+    locator = Locator(report.model_copy(update={"text": point}))
+    read = f"{report.title or ''} {report.text[max(span.start - LEAD, 0) : span.end]}"
+    claims = [c for c in dict.fromkeys(found) if locator.locate(c) and holds(read, c)]
+    is_whole = claims and holds(" ".join(claims), point)
+    return claims if is_whole and _has_denial(*claims) == _has_denial(point) else [point]
+
+
+def _has_denial(*texts: str) -> bool:
+    return any(denies(clause) for text in texts for clause in re.split(",| and ", text))
+
+
+def _told(question: str, cited: Mapping[int, Excerpt], facts: Sequence[Json]) -> str:
+    """All that a sentence with these citations can have been drawn from."""
+    own = [fact["fact"] for fact in facts if cited.keys() & set(fact["excerpts"])]
+    dates = [f"{day} {day:%B} {day.day}" for e in cited.values() if (day := e.published)]
+    texts = [f"{e.topic} {e.context} {e.text}" for e in cited.values()]
+    return " ".join([question, *own, *dates, *texts])
 
 
 def _on_parts(

@@ -49,7 +49,9 @@ def write_graphs(path: Path, count: int, seed: int = 0) -> Path:
 def start(*arguments: object, file_limit: int | None = None) -> BaseProcess:
     """The command line in a process of its own, past its imports."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["benchmarks.synthetic", "alembic.command", "threatloom.cli"])
+    context.set_forkserver_preload(
+        ["benchmarks.synthetic", "alembic.command", "threatloom.cli.app"]
+    )
     heard, told = context.Pipe(duplex=False)
     child = context.Process(target=_run, args=(list(map(str, arguments)), told, file_limit))
     child.start()
@@ -65,7 +67,8 @@ def _run(arguments: list[str], told: Connection, file_limit: int | None) -> None
     sys.stdout = Path(os.devnull).open("w")  # noqa: SIM115
     signal.signal(signal.SIGINT, signal.default_int_handler)
     told.send(None)
-    cli.main(arguments)
+    sys.argv[1:] = arguments
+    cli.main()
 
 
 def trials(folder: Path, reports: int, seed: int = 0) -> Iterator[tuple[str, int, bool, bool]]:

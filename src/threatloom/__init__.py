@@ -1,6 +1,6 @@
 """Threatloom weaves threat reports into one knowledge graph in which every fact is cited."""
 
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # importing `typing` would delay the moment when Ctrl-C is handled
 
 if TYPE_CHECKING:
     from threatloom.loom import Loom

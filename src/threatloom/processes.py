@@ -5,10 +5,11 @@ A new worker imports this before anything heavy, so it imports little itself.
 
 import os
 import signal
+import sys
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, suppress
-from multiprocessing import Pipe, current_process
+from multiprocessing import Pipe, current_process, resource_tracker
 from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Any, TypeVar
@@ -38,6 +39,8 @@ def local(workers: int, threads: int) -> Iterator[Executor]:
     with lifeline, held:
         pool = ProcessPoolExecutor(workers, initializer=_follow, initargs=(lifeline,), env=limits)
         try:
+            with _deaf_children():
+                pool.submit(_same, None)  # the first task starts them all
             yield pool
         finally:
             with suppress(RuntimeError):  # Ctrl-C came while it was starting
@@ -62,6 +65,20 @@ def cluster(address: str, shared: T) -> Iterator[tuple[Executor, int, T]]:
         # Scattered data would die with its worker, but a task's result is made again.
         stand_in = client.submit(_same, shared, pure=False)
         yield client.get_executor(pure=False), sum(client.nthreads().values()), stand_in
+
+
+@contextmanager
+def _deaf_children() -> Iterator[None]:
+    """Ctrl-C reaches the whole process group. Those started meanwhile never receive it."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # which would lift the mask if it started later
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _same(value: T) -> T:

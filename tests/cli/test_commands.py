@@ -30,7 +30,7 @@ def stored(run, db, tmp_path, monkeypatch):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys, threatloom.cli; print(*sys.modules)"
+    code = "import sys, threatloom.cli.app; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"pydantic", "sqlalchemy", "numpy", "rich"}.intersection(loaded)
 

@@ -1,12 +1,17 @@
 import json
+import signal
+import subprocess
+import sys
 from itertools import islice
 from pathlib import Path
 
+import psutil
+import pytest
 from fastapi.testclient import TestClient
 
 from benchmarks.kills import start, tables, trials, write_graphs
 from tests.builders import graph
-from threatloom import Loom
+from threatloom import Loom, processes
 from threatloom.web import create_app
 
 
@@ -58,3 +63,43 @@ def test_extracting_again_keeps_decisions_metadata_and_imported_graphs(run, db, 
     assert (done["source"], done["status"], loom.graph()) == (source, "replaced", before)
     assert run("reextract", "imported", "--db", db).status == 0
     assert "Mimikatz" in [entity.name for entity in loom.report_graph("imported").entities]
+
+
+AT_AN_IMPORT = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+module, how = sys.argv[1:3]
+
+class Finaliser:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == module:
+        try:
+            Finaliser() if how == "swallowed" else signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise ImportError("initialization failed") if how == "disguised" else KeyboardInterrupt
+
+sys.addaudithook(interrupt)
+sys.argv[1:] = ["reports"]
+from threatloom.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "how"), [("typer", "plain"), ("pydantic", "disguised"), ("pydantic", "swallowed")]
+)
+def test_ctrl_c_while_a_library_loads_ends_quietly(module, how, tmp_path):
+    command = [sys.executable, "-c", AT_AN_IMPORT, module, how]
+    ended = subprocess.run(command, capture_output=True, cwd=tmp_path)
+    assert (ended.returncode, ended.stderr) == (130, b"")
+
+
+def test_ctrl_c_does_not_reach_a_worker_that_is_still_starting():
+    with processes.local(2, threads=1) as pool:
+        workers = [p for p in psutil.Process().children() if "LokyProcess" in " ".join(p.cmdline())]
+        for worker in workers:
+            worker.send_signal(signal.SIGINT)
+        assert (len(workers), pool.submit(abs, -1).result()) == (2, 1)

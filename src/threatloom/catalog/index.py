@@ -4,7 +4,6 @@ import hashlib
 import json
 import math
 import os
-import uuid
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,6 +16,7 @@ from pydantic import TypeAdapter, ValidationError
 from threatloom.catalog.builtin import builtin_parts, package_folder
 from threatloom.catalog.entries import ATTACK, Known, Part, TechniqueInfo, name_key
 from threatloom.catalog.spotting import safe_names
+from threatloom.files import save
 from threatloom.model.errors import ThreatloomError
 from threatloom.model.ontology import EntityType
 
@@ -54,18 +54,8 @@ def load_index(folder: Path) -> Index:
     added = sorted(map(_read_update, updates), key=lambda part: part.added)
     index = _compile([*builtin_parts(), *added], stamp)
     with suppress(OSError):  # Under a read-only home, each run compiles its own.
-        write_atomically(cache, json.dumps(index, separators=(",", ":")).encode())
+        save(cache, json.dumps(index, separators=(",", ":")).encode())
     return index
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    try:
-        temporary.write_bytes(data)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _stamp(updates: list[Path]) -> str:

@@ -5,12 +5,10 @@ import gzip
 import io
 import re
 import time
-import urllib.request
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from http.client import HTTPException
 from pathlib import Path
 from typing import IO
 
@@ -18,13 +16,15 @@ from pydantic import TypeAdapter
 
 from threatloom.catalog.entries import Part, SourceInfo
 from threatloom.catalog.formats import parse
-from threatloom.catalog.index import UPDATE_SUFFIX, updates_folder, write_atomically
+from threatloom.catalog.index import UPDATE_SUFFIX, updates_folder
+from threatloom.files import save
 from threatloom.model.errors import InputError, ThreatloomError
 from threatloom.read import decode
+from threatloom.read.download import download
 from threatloom.read.limits import Unreadable
 
 LARGEST_BYTES = 300_000_000
-TIMEOUT_SECONDS = 60
+DOWNLOAD_SECONDS = 1800
 
 _ATTACK = "https://raw.githubusercontent.com/mitre-attack/attack-stix-data/master"
 _GALAXY = "https://raw.githubusercontent.com/MISP/misp-galaxy/main/clusters"
@@ -71,7 +71,7 @@ def _read(source: str) -> Part:
         # Checked field by field now, so that no later command meets a broken update.
         adapter = TypeAdapter(Part)
         part = adapter.validate_json(adapter.dump_json(part, warnings=False))
-    except (OSError, HTTPException, EOFError, zlib.error, zipfile.BadZipFile) as error:
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(source, f"cannot be read: {cause}") from error
     except (Unreadable, ValueError, csv.Error) as error:
@@ -85,9 +85,10 @@ def _read(source: str) -> Part:
 
 def _fetch(location: str) -> bytes:
     if location.startswith(("https://", "http://")):
-        request = urllib.request.Request(location, headers={"User-Agent": "threatloom"})
-        with urllib.request.urlopen(request, timeout=TIMEOUT_SECONDS) as response:
-            return _bounded(response)
+        try:
+            return download(location, LARGEST_BYTES, DOWNLOAD_SECONDS)
+        except Unreadable as error:
+            raise OSError(error) from error
     with Path(location).open("rb") as file:
         return _bounded(file)
 
@@ -111,7 +112,7 @@ def _bounded(stream: IO[bytes] | gzip.GzipFile) -> bytes:
 def _keep(part: Part, folder: Path) -> SourceInfo:
     path = folder / (re.sub(r"\W+", "-", part.name.lower()) + UPDATE_SUFFIX)
     try:
-        write_atomically(path, TypeAdapter(Part).dump_json(part))
+        save(path, TypeAdapter(Part).dump_json(part))
     except OSError as error:
         raise ThreatloomError(
             f"Cannot write to {folder}: {error.strerror}. THREATLOOM_CATALOG_DIR names another."

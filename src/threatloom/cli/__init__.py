@@ -1,72 +1,45 @@
-"""The command line. A module adds its commands through a Typer `app`, and imports lazily."""
+"""The command line's entry point. It loads nothing until it is ready for Ctrl-C."""
 
 import io
 import os
+import signal
 import sys
 
-import typer
-
-from threatloom.cli import (
-    audit,
-    catalog,
-    export,
-    intake,
-    language_model,
-    lookup,
-    review,
-    servers,
-    verify,
-)
-from threatloom.cli.options import NOTHING_DONE
-from threatloom.model.errors import ThreatloomError
-
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-app.add_typer(intake.app)
-app.add_typer(lookup.app)
-app.add_typer(verify.app)
-app.add_typer(export.app)
-app.add_typer(servers.app)
-app.add_typer(review.app, name="review")
-app.add_typer(audit.app, name="audit")
-app.add_typer(catalog.app, name="catalog")
-language_model.add_flags(app)
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print(f"threatloom {version('threatloom')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: bool = typer.Option(
-        False, "--version", callback=_print_version, is_eager=True, help="Show the version."
-    ),
-) -> None:
-    """Weave threat reports into one knowledge graph in which every fact cites its sentence."""
+INTERRUPTED = 130
 
 
 def main(args: list[str] | None = None) -> None:
+    """Without `args` it owns the process."""
     if args is None and sys.getfilesystemencoding() == "ascii":
         # Names and arguments are UTF-8 even where the locale denies it, as under cron.
         os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    try:
-        app(args, prog_name="threatloom")
-    except KeyboardInterrupt:  # before a command has started, which Typer does not catch
-        sys.exit(130)
-    except (ThreatloomError, OSError) as error:
-        from threatloom.cli.terminal import warn
+    if args is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        _run_interruptibly()
+    else:
+        _run(args)
 
-        warn(str(error), "error")
-        sys.exit(NOTHING_DONE)
+
+def _run(args: list[str] | None) -> None:
+    from threatloom.cli.app import run
+
+    run(args)
+
+
+def _run_interruptibly() -> None:
+    """A library that is loading may turn Ctrl-C into any error, and a finaliser swallows it."""
+
+    def interrupt(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # so that a second one ends it at once
+        sys.unraisablehook = lambda lost: (
+            lost.exc_type is KeyboardInterrupt and os._exit(INTERRUPTED)
+        )
+        raise KeyboardInterrupt
+
+    try:
+        signal.signal(signal.SIGINT, interrupt)
+        _run(None)
+    finally:
+        if signal.signal(signal.SIGINT, signal.SIG_DFL) is signal.SIG_DFL:
+            sys.exit(INTERRUPTED)

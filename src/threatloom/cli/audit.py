@@ -65,7 +65,7 @@ def compare(
         result = auditor.compare(
             gold,
             systems,
-            _names(protocol),
+            options.listed(protocol),
             uncovered=uncovered,
             merged=merged or (),
             explain=records is not None,
@@ -87,7 +87,7 @@ def agreement(
     """Measure how often each matcher agrees with people."""
     _spare_inputs([html], [judgements])
     auditor = options.open_loom(engine=engine).auditor(models)
-    _show(auditor.agreement(judgements, _names(protocol)), html, as_json)
+    _show(auditor.agreement(judgements, options.listed(protocol)), html, as_json)
 
 
 @app.command()
@@ -129,10 +129,6 @@ def protocols() -> None:
 
     rows = ((name, str(version), rule) for name, (version, rule) in PROTOCOLS.items())
     terminal.table(rows, "Protocol", "Version", "A match needs", indent=0)
-
-
-def _names(given: list[str] | None) -> list[str]:
-    return [name for listed in given or () for name in listed.lower().replace(",", " ").split()]
 
 
 def _spare_inputs(outputs: list[Path | None], inputs: list[Path]) -> None:

@@ -7,6 +7,7 @@ import typer
 from threatloom.cli import options
 from threatloom.cli.options import Json
 from threatloom.model.errors import InputError, ThreatloomError
+from threatloom.model.plurals import count
 
 if TYPE_CHECKING:
     from threatloom.catalog import Catalog
@@ -62,7 +63,7 @@ def update(
         terminal.write_json({"updated": [source._asdict() for source in added]})
     else:
         for source in added:
-            entries = terminal.count(source.entries, "entry", "entries")
+            entries = count(source.entries, "entry", "entries")
             terminal.say(f"Updated {f'{source.name} {source.version}'.strip()}: {entries}")
     options.finish(len(added), len(failed))
 
@@ -72,7 +73,7 @@ def reset() -> None:
     """Delete the updates, leaving the built-in catalogue."""
     from threatloom.cli import terminal
 
-    terminal.say(f"Deleted {terminal.count(options.open_loom().reset_catalog(), 'update')}.")
+    terminal.say(f"Deleted {count(options.open_loom().reset_catalog(), 'update')}.")
 
 
 def _list_sources(loaded: "Catalog", as_json: bool) -> None:

@@ -71,9 +71,7 @@ def export(
             format,
             loom.scope(report or (), max_tlp),
             around=entity or (),
-            types=[
-                kind for listed in types or () for kind in listed.lower().replace(",", " ").split()
-            ],
+            types=options.listed(types),
             max_age=max_age,
             min_sources=min_sources,
             domain=domain,

@@ -157,7 +157,8 @@ def _conclude(loom: "Loom", summary: "IngestSummary", db: str | None, as_json: b
 
 
 def _note_kept_back(loom: "Loom") -> None:
-    from threatloom.cli.terminal import count, warn
+    from threatloom.cli.terminal import warn
+    from threatloom.model.plurals import count
 
     if loom.kept_back:
         reports = count(loom.kept_back, "restricted report")

@@ -78,7 +78,8 @@ def _with_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _print_usage(usage: "Usage") -> None:
-    from threatloom.cli.terminal import console, count, safe, warn
+    from threatloom.cli.terminal import console, safe, warn
+    from threatloom.model.plurals import count
 
     if usage.withheld:
         withheld = count(

@@ -94,6 +94,11 @@ def open_loom(db: str | None = None, **settings: Any) -> "Loom":
     return looms[-1]
 
 
+def listed(given: list[str] | None) -> list[str]:
+    """The words of a flag that may be repeated, or divided by commas."""
+    return [word for each in given or () for word in each.lower().replace(",", " ").split()]
+
+
 def finish(done: int, failed: int) -> None:
     """Exit with 1 if some inputs failed, and with 2 if all did."""
     if failed:

@@ -36,10 +36,6 @@ def styled(text: str, style: str = "") -> Text:
     return Text(safe(text), style)
 
 
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def console(*, stderr: bool = False) -> Console:
     has_width = (sys.stderr if stderr else sys.stdout).isatty() or "COLUMNS" in os.environ
     width = None if has_width else _PIPED_WIDTH

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Table, and_, bindparam, select, union_all
 from threatloom.consolidate.judge import Party
 from threatloom.consolidate.names import Outcome, Pair
 from threatloom.consolidate.statements import Statement
-from threatloom.model.decision import ATTACHED
+from threatloom.model.facts import ATTACHED
 from threatloom.model.merged import Member, Support
 from threatloom.model.report import Report, strictest
 from threatloom.store.facts import Quoter, name_id

@@ -1,9 +1,9 @@
 """Laying analysts' decisions over a report's graph, however often it has been extracted again."""
 
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Iterable
 
-from threatloom.model.decision import AnyFact, Decision, FactAction, Snapshot, edge_parts, fact_id
+from threatloom.model.decision import Decision, FactAction, Snapshot
+from threatloom.model.facts import KINDS, AnyFact, ends, every_fact, fact_id, kind_of, with_facts
 from threatloom.model.graph import (
     Attachment,
     Entity,
@@ -16,37 +16,13 @@ from threatloom.model.graph import (
 )
 from threatloom.model.report import Span
 
-Kind = Literal["entity", "ioc", "technique", "attachment", "relation"]
-KINDS: dict[Kind, tuple[type[AnyFact], str]] = {
-    "entity": (Entity, "entities"),
-    "ioc": (Indicator, "iocs"),
-    "technique": (Technique, "techniques"),
-    "attachment": (Attachment, "attachments"),
-    "relation": (Relation, "relations"),
-}
 ANALYST = "analyst"
 """The rule of the record that a rejection leaves."""
 
 
-def kind_of(fact: AnyFact) -> Kind:
-    return next(kind for kind, (model, _) in KINDS.items() if isinstance(fact, model))
-
-
-def every_fact(graph: ReportGraph) -> list[AnyFact]:
-    return [fact for _, field in KINDS.values() for fact in getattr(graph, field)]
-
-
-def with_facts(graph: ReportGraph, facts: Sequence[AnyFact]) -> ReportGraph:
-    fields = {
-        field: tuple(fact for fact in facts if isinstance(fact, model))
-        for model, field in KINDS.values()
-    }
-    return graph.model_copy(update=fields)
-
-
 def snapshot(graph: ReportGraph, fact: AnyFact) -> Snapshot:
-    ends = tuple(snapshot(graph, graph.nodes()[end]) for end in _ends(fact))
-    return Snapshot(fact=fact, quotes=tuple(map(graph.report.quote, fact.evidence)), ends=ends)
+    nodes = tuple(snapshot(graph, graph.nodes()[end]) for end in ends(fact))
+    return Snapshot(fact=fact, quotes=tuple(map(graph.report.quote, fact.evidence)), ends=nodes)
 
 
 def revise(
@@ -108,7 +84,7 @@ class _Revision:
     def _reject(self, target: str, decision: Decision) -> None:
         kept = []
         for fact in self.facts:
-            if target not in (fact_id(fact), *_ends(fact)):
+            if target not in (fact_id(fact), *ends(fact)):
                 kept.append(fact)
                 continue
             reason = f"rejected in decision {decision.id}" + (
@@ -145,7 +121,7 @@ class _Revision:
         twins = [other for other in self.facts if fact_id(other) == new != replaced]
         evidence = tuple(dict.fromkeys((*(s for twin in twins for s in twin.evidence), *evidence)))
         self.facts = [
-            _with_ends(other, *(new if end == replaced else end for end in _ends(other)))
+            _with_ends(other, *(new if end == replaced else end for end in ends(other)))
             if isinstance(other, Relation | Attachment)
             else other
             for other in self.facts
@@ -168,10 +144,6 @@ class _Revision:
             return span
         start = self._report.text.find(quote)
         return Span(start=start, end=start + len(quote)) if start >= 0 else None
-
-
-def _ends(fact: AnyFact) -> tuple[str, ...]:
-    return edge_parts(fact)[::2] if isinstance(fact, Relation | Attachment) else ()
 
 
 def _with_ends(edge: Relation | Attachment, a: str, b: str) -> Relation | Attachment:

@@ -5,10 +5,8 @@ from typing import IO
 
 from threatloom.export.job import Job
 from threatloom.export.wording import flat
+from threatloom.model.ontology import DETECTABLE
 from threatloom.model.report import marking, strictest
-
-# Names, paths and registry keys describe an intrusion, but innocent machines have them too.
-DETECTABLE = ("ipv4", "ipv6", "domain", "url", "email", "md5", "sha1", "sha256", "sha512")
 
 
 def write(job: Job, out: IO[bytes]) -> None:

@@ -11,20 +11,19 @@ from typing import IO, NamedTuple
 from threatloom.catalog import Catalog
 from threatloom.catalog.entries import ATTACK
 from threatloom.export import wording
-from threatloom.export.blocklist import DETECTABLE
 from threatloom.export.job import Job
 from threatloom.export.streaming import Json, Spool, stable_uuid, write_array
 from threatloom.model.merged import ReportInfo
-from threatloom.model.ontology import INDICATOR_TYPES
+from threatloom.model.ontology import DETECTABLE, HASH_TYPES, INDICATOR_TYPES
 
 _NETWORK, _PAYLOAD, _ANALYSIS = "Network activity", "Payload delivery", "External analysis"
-_ATTRIBUTES = {
+_ATTRIBUTES: dict[str, tuple[str, str]] = {
     "ipv4": (_NETWORK, "ip-dst"),
     "ipv6": (_NETWORK, "ip-dst"),
     "domain": (_NETWORK, "domain"),
     "url": (_NETWORK, "url"),
     "email": (_PAYLOAD, "email-src"),
-    **{digest: (_PAYLOAD, digest) for digest in ("md5", "sha1", "sha256", "sha512")},
+    **{digest: (_PAYLOAD, digest) for digest in HASH_TYPES.values()},
     "file_name": (_PAYLOAD, "filename"),
     "file_path": ("Artifacts dropped", "filename"),
     "mutex": ("Artifacts dropped", "mutex"),

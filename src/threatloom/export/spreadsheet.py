@@ -9,7 +9,7 @@ from typing import IO
 from threatloom.export import wording
 from threatloom.export.job import Job
 from threatloom.export.streaming import Json
-from threatloom.model.decision import ATTACHED
+from threatloom.model.facts import ATTACHED
 from threatloom.model.merged import MergedFact, Support
 from threatloom.model.ontology import INDICATOR_TYPES
 from threatloom.model.report import Tlp, marking, strictest

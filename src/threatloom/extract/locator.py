@@ -29,7 +29,7 @@ def _runs(stems: list[str]) -> set[tuple[str, ...]]:
 
 class Locator:
     def __init__(self, report: Report) -> None:
-        self.text = report.text
+        self.text, self.spelt = report.text, report.spelt
         self.sentences = [Span(start=a, end=b) for a, b in split_sentences(report.text)]
         self._starts = [sentence.start for sentence in self.sentences]
 
@@ -53,15 +53,6 @@ class Locator:
                 found[spellings[which]].append(Span(start=start, end=end))
                 done = end
         return found
-
-    def spelt(self, name: str, within: Span | None = None) -> list[Span]:
-        """Where a name stands, whatever its case and spacing."""
-        pattern = re.compile(
-            r"(?<!\w)" + r"\s+".join(map(re.escape, name.split())) + r"(?!\w)", re.I
-        )
-        start, end = (within.start, within.end) if within else (0, len(self.text))
-        matches = pattern.finditer(self.text, start, end) if name.strip() else ()
-        return [Span(start=match.start(), end=match.end()) for match in matches]
 
     def locate(self, evidence: Span | str) -> Span | None:
         """BEACON's locator: the shortest, earliest run of sentences that best shares rare words."""

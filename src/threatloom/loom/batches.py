@@ -166,7 +166,7 @@ class Batches(Intake):
         return self._summary(done, failures)
 
     def _summary(self, done: list[Ingested], errors: list[InputError]) -> IngestSummary:
-        failures = tuple(Failure(source=error.source, cause=error.cause) for error in errors)
+        failures = tuple(map(Failure.of, errors))
         if not done:
             return IngestSummary(failures=failures)
         batch = Scope(frozenset(item.report.id for item in done))

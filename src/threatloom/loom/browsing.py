@@ -1,41 +1,17 @@
-"""What a server needs: files that arrive as bytes, and look-ups that read only what is shown."""
+"""Look-ups for pages: each reads no more than is shown."""
 
 from collections.abc import Collection, Iterable
 
-from threatloom import read
-from threatloom.loom.checking import one_report
-from threatloom.loom.intake import Intake, Overrides
-from threatloom.model.errors import InputError
+from threatloom.loom.lookup import Lookup
 from threatloom.model.merged import Assertion, Link, MergedNode, NodeSummary, Profile, ReportInfo
-from threatloom.model.outcome import Failure, IngestSummary
-from threatloom.model.report import Report
-from threatloom.store import clusters, queue, reports, ties, view
+from threatloom.store import queue, reports, ties, view
+from threatloom.store.clusters import Label
+from threatloom.store.labels import labels
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.ties import EVERY_STATEMENT, Sieve, Tie
 
 
-class Browsing(Intake):
-    def ingest_bytes(
-        self, data: bytes, name: str, overrides: Overrides | None = None
-    ) -> IngestSummary:
-        """Like `ingest`, for one file's content. `name` is never opened or fetched."""
-        done, errors = [], []
-        try:
-            is_graphs = read.holds_graphs(name)
-            for item in read.read_graphs(name, data) if is_graphs else read.read_bytes(data, name):
-                if isinstance(item, InputError):
-                    errors.append(item)
-                else:
-                    done.append(self.add(item, overrides or Overrides()))
-        except InputError as error:
-            errors.append(error)
-        failures = tuple(Failure(source=error.source, cause=error.cause) for error in errors)
-        return IngestSummary(reports=tuple(done), failures=failures)
-
-    def read_pending(self, data: bytes, name: str) -> Report:
-        """The one report in a file's content, to be verified."""
-        return one_report(name, data)
-
+class Browsing(Lookup):
     def profiles(
         self, name: str, scope: Scope = EVERYTHING, *, edges: bool = True
     ) -> list[Profile]:
@@ -61,9 +37,9 @@ class Browsing(Intake):
         with self.store.read() as db:
             return reports.source_count(db)
 
-    def labels(self, nodes: Iterable[str], scope: Scope = EVERYTHING) -> dict[str, clusters.Label]:
+    def labels(self, nodes: Iterable[str], scope: Scope = EVERYTHING) -> dict[str, Label]:
         with self.store.read() as db:
-            return clusters.labels(db, nodes, scope)
+            return labels(db, nodes, scope)
 
     def ties(
         self, node: str, scope: Scope = EVERYTHING, sieve: Sieve = EVERY_STATEMENT

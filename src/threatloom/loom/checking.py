@@ -1,4 +1,4 @@
-"""Checking a report or a claim against the store, answering questions, and grading sources."""
+"""Checking a report or a claim against the store, and answering questions from it."""
 
 import os
 from collections.abc import Iterator
@@ -8,11 +8,11 @@ from pathlib import Path
 
 from threatloom import read
 from threatloom.consolidate.origins import origin
-from threatloom.loom.intake import Intake, Overrides
-from threatloom.model.assessment import SOURCE_GRADES, Answer, Assessment, GradedSource
-from threatloom.model.errors import InputError, NotFoundError, StoreError, ThreatloomError
+from threatloom.loom.intake import NO_OVERRIDES, Intake, Overrides
+from threatloom.model.assessment import Answer, Assessment
+from threatloom.model.errors import InputError, StoreError, ThreatloomError
 from threatloom.model.report import Report, Tlp, strictest
-from threatloom.store import copies, grades, reports, vectors
+from threatloom.store import copies, reports, vectors
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.verify.answers import answer
 from threatloom.verify.checker import Checker
@@ -20,7 +20,7 @@ from threatloom.verify.library import Encoder, Library
 from threatloom.verify.retrieval import Method
 
 LONGEST_TYPED = 5000
-_NONE, _KGV = Overrides(), Method()
+_KGV = Method()
 
 
 class Checking(Intake):
@@ -28,7 +28,7 @@ class Checking(Intake):
         self,
         source: str | os.PathLike[str] | Report,
         scope: Scope = EVERYTHING,
-        overrides: Overrides = _NONE,
+        overrides: Overrides = NO_OVERRIDES,
         *,
         method: Method = _KGV,
     ) -> Assessment:
@@ -65,28 +65,6 @@ class Checking(Intake):
         """An answer that cites its sentences, or the word that the store has none."""
         with self._library(scope) as library:
             return answer(_typed(question, "question"), library, self.answerer, limit)
-
-    def sources(self, scope: Scope = EVERYTHING) -> list[GradedSource]:
-        return sorted(self._sources(scope).values(), key=lambda s: (s.grade, s.name.casefold()))
-
-    def grade_source(self, source: str, grade: str) -> GradedSource:
-        """Set the Admiralty reliability, A to F, of a publisher or of a report's publisher."""
-        chosen = next((known for known in SOURCE_GRADES if known == grade.strip().upper()), None)
-        if chosen is None:
-            raise ThreatloomError(f"a source's grade is a letter from A to F, not {grade}")
-        known = self._sources(EVERYTHING)
-        key = next(filter(known.__contains__, (origin(source, source), source.lower())), None)
-        try:
-            key = key or grades.source_of(self.report(source))
-        except NotFoundError as error:
-            raise NotFoundError(f"no publisher is called {source}, and {error}") from None
-        with self.store.write() as db:
-            grades.write(db, key, chosen)
-        return known[key].model_copy(update={"grade": chosen})
-
-    def _sources(self, scope: Scope) -> dict[str, GradedSource]:
-        with self.store.read() as db:
-            return grades.sources(db, scope)
 
     @contextmanager
     def _library(self, scope: Scope) -> Iterator[Library]:

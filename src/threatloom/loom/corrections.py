@@ -12,9 +12,10 @@ from threatloom.consolidate import revision
 from threatloom.extract.indicators import locate_indicators, parse_indicator
 from threatloom.loom.lookup import Lookup
 from threatloom.loom.naming import named_fact, worded_fact
-from threatloom.model.decision import AnyFact, Decision, FactAction, Snapshot, edge_parts, fact_id
+from threatloom.model.decision import Decision, FactAction, Snapshot
 from threatloom.model.defang import defang
 from threatloom.model.errors import NotFoundError, ThreatloomError, first_fault
+from threatloom.model.facts import AnyFact, edge_parts, ends, every_fact, fact_id, with_facts
 from threatloom.model.graph import (
     Attachment,
     Entity,
@@ -151,7 +152,7 @@ class Corrections(Lookup):
         nodes: dict[str, AnyFact] = {}
         if isinstance(fact, Relation | Attachment):
             known = revision.nodes_ever(graph)
-            nodes = {end: known[end] for end in edge_parts(fact)[::2] if end in known}
+            nodes = {end: known[end] for end in ends(fact) if end in known}
         else:
             if isinstance(fact, Indicator) and (parsed := parse_indicator(fact.value)):
                 fact = fact.model_copy(update={"value": parsed[1]})
@@ -159,11 +160,11 @@ class Corrections(Lookup):
                 raise ThreatloomError(f"that fact cannot stand: ATT&CK has no technique {fact.id}")
             evidence = fact.evidence or _mentions(fact, graph.report.text)
             fact = fact.model_copy(update={"id": fact.id or "a1", "evidence": evidence})
-        small = revision.with_facts(ReportGraph(report=graph.report), [*nodes.values(), fact])
+        small = with_facts(ReportGraph(report=graph.report), [*nodes.values(), fact])
         valid = validate(small, self.catalog, imported=True)
         if refusals := [record.reason for record in valid.rejected if record.action == "reject"]:
             raise ThreatloomError(f"that fact cannot stand: {refusals[0]}")
-        return revision.snapshot(valid, revision.every_fact(valid)[-1])
+        return revision.snapshot(valid, every_fact(valid)[-1])
 
 
 def _mentions(node: Node, text: str) -> tuple[Span, ...]:

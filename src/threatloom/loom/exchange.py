@@ -8,8 +8,8 @@ from typing import IO, Any
 from pydantic import ValidationError
 
 from threatloom.export import FORMATS, Filters, Graph, Job, write
-from threatloom.export.saving import whole_file, whole_stream
 from threatloom.export.wording import title
+from threatloom.files import whole_file, whole_stream
 from threatloom.loom.lookup import Lookup
 from threatloom.model.errors import ThreatloomError, first_fault
 from threatloom.store.scope import EVERYTHING, Scope

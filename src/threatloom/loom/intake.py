@@ -10,6 +10,7 @@ from threatloom.consolidate.origins import origin
 from threatloom.extract import extract
 from threatloom.loom.lookup import Lookup
 from threatloom.model.errors import InputError
+from threatloom.model.facts import KINDS
 from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import ReportInfo
 from threatloom.model.outcome import Ingested
@@ -123,8 +124,7 @@ class Intake(Lookup):
             warnings.append(f"it stays {marking(info.tlp)}; only --replace lowers a stored marking")
         elif strictest((found.tlp, info.tlp)) != info.tlp:
             warnings.append(f"its text is marked {marking(found.tlp)}, which was overridden")
-        fields = ("entities", "iocs", "techniques", "attachments", "relations")
-        counts = {field: len(getattr(graph, field)) for field in fields} if graph else {}
+        counts = {field: len(getattr(graph, field)) for _, field in KINDS.values()} if graph else {}
         if graph:
             counts["entities"] = sum(entity.type != "other" for entity in graph.entities)
         return Ingested.model_validate(

@@ -14,7 +14,8 @@ from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import MergedGraph, NodeSummary, Passage, Profile, ReportInfo
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import Tlp
-from threatloom.store import census, clusters, decisions, facts, reports, search, view
+from threatloom.store import census, decisions, facts, finding, reports, search, view
+from threatloom.store.labels import labels, nodes_of
 from threatloom.store.scope import EVERYTHING, Scope
 
 
@@ -59,7 +60,7 @@ class Lookup(Wiring):
     def merged_id(self, report: str, node: str) -> str | None:
         """The id in the merged graph of a node of `report_graph(report)`."""
         with self.store.read() as db:
-            return view.merged_id(db, reports.find(db, report), node)
+            return finding.merged_id(db, reports.find(db, report), node)
 
     def show(self, name: str, scope: Scope = EVERYTHING) -> list[Profile]:
         """A profile of each node of this name: none, one, or a gang and its ransomware."""
@@ -107,9 +108,9 @@ class Lookup(Wiring):
         """Passages that hold every word of `text`, or another name for the entity that it is."""
         with self.store.read() as db:
             named = self.consolidator.find(db, text)[0]
-            of = clusters.nodes_of(db, named, scope)
-            labels = clusters.labels(db, (of[name] for name in named if name in of), scope)
-            aliases = {name for label in labels.values() for name in (label.name, *label.aliases)}
+            of = nodes_of(db, named, scope)
+            meant = labels(db, (of[name] for name in named if name in of), scope)
+            aliases = {name for label in meant.values() for name in (label.name, *label.aliases)}
             return search.search(db, text, scope, aliases=aliases, limit=limit)
 
     def _profiles(
@@ -130,16 +131,18 @@ class Lookup(Wiring):
         if technique and re.search(r"\d{4}", text):
             literal.append(technique.id)
         if indicator:
-            found = view.present(db, literal, scope)
-            found += view.paths_to(db, indicator[1], scope) if indicator[0] == "file_name" else []
+            found = finding.present(db, literal, scope)
+            found += (
+                finding.paths_to(db, indicator[1], scope) if indicator[0] == "file_name" else []
+            )
             if found:
                 return found
         spelt, *looser = self.consolidator.find(db, text)
-        spelt += view.spelt_out(db, text, {*ENTITY_TYPES, *INDICATOR_TYPES} - {"other"}, scope)
+        spelt += finding.spelt_out(db, text, {*ENTITY_TYPES, *INDICATOR_TYPES} - {"other"}, scope)
         for ids in ([*literal, *spelt], *looser, [technique.id] if technique else []):
-            if found := view.present(db, ids, scope):
+            if found := finding.present(db, ids, scope):
                 return found
-        return view.spelt_out(db, text, {"other"}, scope)
+        return finding.spelt_out(db, text, {"other"}, scope)
 
     def _require(self, db: Connection, text: str, scope: Scope) -> list[str]:
         if found := self._find(db, text, scope):

@@ -1,19 +1,18 @@
 """From the words in which an analyst names a fact to the fact."""
 
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
-from threatloom.consolidate.revision import every_fact
 from threatloom.extract.indicators import parse_indicator
 from threatloom.extract.locator import Locator
-from threatloom.model.decision import ATTACHED, AnyFact, fact_id
 from threatloom.model.errors import NotFoundError, ThreatloomError
+from threatloom.model.facts import ATTACHED, AnyFact, every_fact, fact_id
 from threatloom.model.graph import Attachment, Entity, Indicator, Relation, ReportGraph, Technique
-from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES, RelationType
+from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES, RELATION_TYPES
 from threatloom.model.report import Span, in_order
 
 _NODES = (*ENTITY_TYPES, *INDICATOR_TYPES, "technique")
-_EDGES = (*get_args(RelationType), ATTACHED)
+_EDGES = (*RELATION_TYPES, ATTACHED)
 
 
 def named_fact(graph: ReportGraph, wanted: str) -> AnyFact:

@@ -3,24 +3,11 @@
 from datetime import datetime
 from typing import Literal
 
-from threatloom.model.graph import Attachment, Node, Relation
+from threatloom.model.facts import AnyFact
 from threatloom.model.report import Frozen
 
 FactAction = Literal["accept", "reject", "correct", "add", "restore", "detach"]
 NameAction = Literal["merge", "split"]
-AnyFact = Node | Relation | Attachment
-ATTACHED: Literal["takes_part_in"] = "takes_part_in"
-
-
-def edge_parts(edge: Relation | Attachment) -> tuple[str, str, str]:
-    if isinstance(edge, Relation):
-        return edge.subject, edge.relation, edge.object
-    return edge.node, ATTACHED, edge.technique
-
-
-def fact_id(fact: AnyFact) -> str:
-    """How a fact is named within its report: `e1`, `e1:uses:e2`, `e1:takes_part_in:T1190`."""
-    return ":".join(edge_parts(fact)) if isinstance(fact, Relation | Attachment) else fact.id
 
 
 class Snapshot(Frozen):

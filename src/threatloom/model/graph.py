@@ -8,6 +8,7 @@ from threatloom.model.ontology import EntityType, IndicatorType, RelationType, R
 from threatloom.model.report import Frozen, Report, Span
 
 Confidence = Annotated[float, Field(ge=0, le=1)]
+Kind = Literal["entity", "ioc", "technique", "attachment", "relation"]
 Severity = Literal["low", "medium", "high", "critical"]
 
 
@@ -75,7 +76,7 @@ class Record(Frozen):
     rule: str
     action: Literal["reject", "repair", "flag"] = "reject"
     severity: Severity = "low"
-    kind: Literal["entity", "ioc", "technique", "attachment", "relation"] | None = None
+    kind: Kind | None = None
     reason: str = ""
     before: dict[str, JsonValue] | None = None
     after: dict[str, JsonValue] | None = None

@@ -158,6 +158,11 @@ class Profile(Frozen):
     node: MergedNode
     graph: MergedGraph
 
+    def own_reports(self) -> list[ReportInfo]:
+        """Those that name the node, oldest first."""
+        own = {member.report for member in self.node.members}
+        return [report for report in self.graph.reports if report.id in own]
+
 
 class NodeSummary(Frozen):
     id: str

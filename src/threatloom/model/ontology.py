@@ -22,6 +22,9 @@ ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 INDICATOR_TYPES: tuple[IndicatorType, ...] = get_args(IndicatorType)
 RELATION_TYPES: tuple[RelationType, ...] = get_args(RelationType)
 ROLES: tuple[Role, ...] = get_args(Role)
+HASH_TYPES: Mapping[int, IndicatorType] = {32: "md5", 40: "sha1", 64: "sha256", 128: "sha512"}
+# Names, paths and registry keys describe an intrusion, but innocent machines have them too.
+DETECTABLE = ("ipv4", "ipv6", "domain", "url", "email", *HASH_TYPES.values())
 GENERIC_RELATIONS: frozenset[RelationType] = frozenset({"associated_with", "related_to"})
 
 # Subjects and objects of each specific relation, in the terms of `pair_class`.

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from threatloom.model.errors import InputError
 from threatloom.model.merged import NodeSummary, ReportInfo
 from threatloom.model.report import Frozen
 
@@ -24,6 +25,10 @@ class Ingested(Frozen):
 class Failure(Frozen):
     source: str
     cause: str
+
+    @classmethod
+    def of(cls, error: InputError) -> "Failure":
+        return cls(source=error.source, cause=error.cause)
 
 
 class IngestSummary(Frozen):

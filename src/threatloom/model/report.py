@@ -1,6 +1,7 @@
 """A report as read: its text, structure and metadata."""
 
 import hashlib
+import re
 from collections.abc import Iterable
 from datetime import date
 from typing import Any, Literal, get_args
@@ -70,3 +71,11 @@ class Report(Frozen):
 
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
+
+    def spelt(self, name: str, within: Span | None = None, *, any_case: bool = True) -> list[Span]:
+        """Where a name stands as whole words, however it is spaced."""
+        words = r"\s+".join(map(re.escape, name.split()))
+        pattern = re.compile(rf"(?<!\w){words}(?!\w)", re.IGNORECASE if any_case else 0)
+        start, end = (within.start, within.end) if within else (0, len(self.text))
+        matches = pattern.finditer(self.text, start, end) if words else ()
+        return [Span(start=match.start(), end=match.end()) for match in matches]

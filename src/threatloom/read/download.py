@@ -6,13 +6,12 @@ from urllib import request
 from urllib.error import URLError
 from urllib.parse import quote
 
-from threatloom.read import limits
 from threatloom.read.limits import Unreadable, refuse_above
 
 _PATIENCE_SECONDS = 20
 
 
-def download(url: str) -> bytes:
+def download(url: str, largest: int, seconds: int) -> bytes:
     # Only these handlers, so that a redirect cannot lead to another protocol.
     opener = request.OpenerDirector()
     for handler in (
@@ -26,15 +25,15 @@ def download(url: str) -> bytes:
     ):
         opener.add_handler(handler)
     opener.addheaders = [("User-Agent", "threatloom")]
-    deadline = time.monotonic() + limits.DOWNLOAD_SECONDS
+    deadline = time.monotonic() + seconds
     data = bytearray()
     try:
         address = quote(url, safe="%/:?#[]@!$&'()*+,;=")
-        with opener.open(address, timeout=min(_PATIENCE_SECONDS, limits.DOWNLOAD_SECONDS)) as reply:
-            refuse_above(limits.FILE_BYTES, reply.length or 0, "bytes")
+        with opener.open(address, timeout=_PATIENCE_SECONDS) as reply:
+            refuse_above(largest, reply.length or 0, "bytes")
             while chunk := reply.read1(1 << 16):
                 data += chunk
-                refuse_above(limits.FILE_BYTES, len(data), "bytes")
+                refuse_above(largest, len(data), "bytes")
                 if time.monotonic() > deadline:
                     raise TimeoutError("timed out")
             if reply.length:

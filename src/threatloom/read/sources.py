@@ -97,7 +97,7 @@ def _load(source: str, limit: int) -> bytes:
     if _URL.match(source):
         from threatloom.read.download import download
 
-        return download(source)
+        return download(source, limits.FILE_BYTES, limits.DOWNLOAD_SECONDS)
     try:
         if source == "-":
             data = sys.stdin.buffer.read(limit + 1)

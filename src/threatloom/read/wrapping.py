@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
+from threatloom.model.ontology import HASH_TYPES
 from threatloom.read import shapes
 from threatloom.read.shapes import first_token, is_value, last_token
 
-_HASH_LENGTHS = (32, 40, 64, 128)
 _HEX = re.compile(r"[0-9a-fA-F]+")
 _HEX_PIECES = re.compile(r"\b[0-9a-fA-F]{8,}+(?:\n[0-9a-fA-F]++\b)+")
 _NEW_VALUE = re.compile(r"\W?(?:\w{2,6}(?:\[?:\]?//|\[://)|[A-Za-z]:\\|HK[A-Z]|%\w+%|www\W)")
@@ -94,5 +94,5 @@ def _seam(line: str, following: str) -> str:
 
 def _mend_hash(match: re.Match[str]) -> str:
     pieces = match[0].split("\n")
-    are_whole = all(len(piece) in _HASH_LENGTHS for piece in pieces)
-    return "".join(pieces) if not are_whole and sum(map(len, pieces)) in _HASH_LENGTHS else match[0]
+    are_whole = all(len(piece) in HASH_TYPES for piece in pieces)
+    return "".join(pieces) if not are_whole and sum(map(len, pieces)) in HASH_TYPES else match[0]

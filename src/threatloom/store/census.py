@@ -7,7 +7,8 @@ from rapidfuzz import fuzz, process
 from sqlalchemy import Connection, func, select
 
 from threatloom.model.merged import NodeSummary
-from threatloom.store.clusters import Clusters, labels
+from threatloom.store.clusters import Clusters
+from threatloom.store.labels import labels
 from threatloom.store.schema import mentions, names, tallies
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.sql import among, contains

@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from threatloom.model.decision import AnyFact, FactAction, edge_parts, fact_id
+from threatloom.model.decision import FactAction
+from threatloom.model.facts import AnyFact, edge_parts, fact_id
 from threatloom.model.graph import Attachment, Entity, Node, Relation, ReportGraph, Technique
 from threatloom.model.merged import Assertion, Member, Quote
 from threatloom.model.report import Span

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, case, select
 
-from threatloom.store.clusters import is_entity
+from threatloom.store.labels import is_entity
 from threatloom.store.schema import links, names
 
 # An analyst's time goes to attackers and their programs first. Matching initials score 1 by

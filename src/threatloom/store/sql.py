@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, Connection, Row, Select, Table, Text, cast, func
+from sqlalchemy import JSON, ColumnElement, Connection, Row, Select, Table, Text, case, cast, func
 
 AnyRow = Row[*tuple[Any, ...]]
 _CHUNK = 2000  # below both databases' limits on bound values
@@ -40,11 +40,9 @@ def contains(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
 def json_field(db: Connection, column: ColumnElement[str], field: str) -> ColumnElement[str]:
     if db.dialect.name == "sqlite":
         return func.json_extract(column, f"$.{field}", type_=Text)
-    # PostgreSQL reads no field of a document that holds a NUL.
-    value: ColumnElement[str] = cast(func.replace(column, r"\u0000", r"\ufffd"), JSON)[
-        field
-    ].as_string()
-    return value
+    # PostgreSQL parses slowly, and reads no field of a document that holds a NUL.
+    document = cast(func.replace(column, r"\u0000", r"\ufffd"), JSON)
+    return case((column.contains(f'"{field}":'), document[field].as_string()))
 
 
 def insert(db: Connection, table: Table, rows: Iterable[Mapping[str, Any]]) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sqlalchemy import ColumnElement, Connection, func, select
 
-from threatloom.model.decision import ATTACHED
+from threatloom.model.facts import ATTACHED
 from threatloom.model.merged import Assertion, Link, Member, MergedEdge, MergedNode
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.store.clusters import Clusters

@@ -8,7 +8,8 @@ from sqlalchemy import ColumnElement, Connection, Float, Select, Text, case, cas
 
 from threatloom.model.merged import Assertion, NodeSummary, independent_sources
 from threatloom.store import reports as shelf
-from threatloom.store.clusters import Clusters, nodes_of
+from threatloom.store.clusters import Clusters
+from threatloom.store.labels import nodes_of
 from threatloom.store.schema import Prose, copies, edges, mentions, names, reports
 from threatloom.store.scope import EVERYTHING, Scope
 from threatloom.store.sql import chunks, digest, json_field

@@ -1,6 +1,5 @@
 """What the checks may consult: the report's own text, the catalogue and the accepted nodes."""
 
-import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,14 +23,7 @@ class Context:
 
     def locate(self, name: str) -> tuple[Span, ...]:
         """Whole-word mentions. Short names must match in case too, lest "US" find "us"."""
-        text = self.report.text
-        words = r"\s+".join(map(re.escape, name.split()))
-        found = re.finditer(rf"{words}(?!\w)", text, re.IGNORECASE if len(name) > 3 else 0)
-        return tuple(
-            Span(start=match.start(), end=match.end())
-            for match in found
-            if match[0] and not text[match.start() - 1 : match.start()].isalnum()
-        )
+        return tuple(self.report.spelt(name, any_case=len(name) > 3))
 
     def position(self, node_id: str, edge: Fact) -> int | None:
         """Where the edge's evidence first mentions the node, if it does."""

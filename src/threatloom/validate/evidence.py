@@ -3,11 +3,12 @@
 import re
 
 from threatloom.catalog import name_key
+from threatloom.model.facts import ends
 from threatloom.model.graph import Attachment, Entity, Fact, Indicator, Node, Relation, Technique
+from threatloom.model.ontology import HASH_TYPES
 from threatloom.model.references import may_refer
 from threatloom.validate.context import Context
 from threatloom.validate.findings import Finding, doubt, reject, repair
-from threatloom.validate.identifiers import HASH_TYPES
 
 _SHARE_OF_WORDS = 0.6
 _LEAST_CONFIDENCE = 0.2
@@ -84,12 +85,6 @@ def half_supported_relation(relation: Relation, context: Context) -> Finding | N
     if finding.after and finding.after.confidence <= _LEAST_CONFIDENCE:
         return reject(f"{reason}, and too little confidence is left")
     return finding
-
-
-def ends(edge: Relation | Attachment) -> tuple[str, str]:
-    return (
-        (edge.subject, edge.object) if isinstance(edge, Relation) else (edge.node, edge.technique)
-    )
 
 
 def mentioned_ends(relation: Relation, context: Context) -> int:

@@ -6,11 +6,9 @@ from collections.abc import Mapping
 
 from threatloom.catalog.entries import TECHNIQUE_ID
 from threatloom.model.graph import Entity, Indicator, Technique
-from threatloom.model.ontology import IndicatorType
+from threatloom.model.ontology import HASH_TYPES, IndicatorType
 from threatloom.validate.context import Context
 from threatloom.validate.findings import Finding, reject, repair
-
-HASH_TYPES: Mapping[int, IndicatorType] = {32: "md5", 40: "sha1", 64: "sha256", 128: "sha512"}
 
 _GAP = r"[\s_\-‐-―−]"
 _LOOSE_CVE = re.compile(rf"CVE{_GAP}{{0,3}}([0-9]{{4}}){_GAP}{{1,3}}([0-9]{{4,}})", re.IGNORECASE)

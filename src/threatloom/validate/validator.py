@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from threatloom.catalog import Catalog, name_key
 from threatloom.model.errors import ThreatloomError
+from threatloom.model.facts import ends, kind_of, with_facts
 from threatloom.model.graph import (
     Attachment,
     Entity,
@@ -21,7 +22,6 @@ from threatloom.model.ontology import GENERIC_RELATIONS
 from threatloom.model.report import in_order
 from threatloom.validate import evidence, identifiers, names, relations
 from threatloom.validate.context import Context
-from threatloom.validate.evidence import ends
 from threatloom.validate.findings import RULES, Check, Finding, reject
 
 Edge = Relation | Attachment
@@ -60,13 +60,6 @@ _EDGE_CHECKS = (
     Check("malformed_identifier", (Relation,), relations.malformed_time),
     Check("confidence_lowered", (Relation,), evidence.half_supported_relation, judges=True),
 )
-_KINDS: dict[type[Fact], Any] = {
-    Entity: "entity",
-    Indicator: "ioc",
-    Technique: "technique",
-    Attachment: "attachment",
-    Relation: "relation",
-}
 
 
 def validate(
@@ -104,13 +97,8 @@ class _Validation:
         if not self._context.imported and "over_extraction" not in self._disabled:
             edges = self._without_vaguer_repeats(edges)
             nodes = self._without_idle_phrases(nodes, edges)
-        facts: list[Fact] = [*(self._check(node, _GROUNDING) or node for node in nodes), *edges]
-        fields = ("entities", "iocs", "techniques", "attachments", "relations")
-        kept: dict[str, object] = {
-            field: tuple(fact for fact in facts if isinstance(fact, kind))
-            for field, kind in zip(fields, _KINDS, strict=True)
-        }
-        return self._draft.model_copy(update=kept | {"rejected": tuple(self._records)})
+        facts = [*(self._check(node, _GROUNDING) or node for node in nodes), *edges]
+        return with_facts(self._draft, facts).model_copy(update={"rejected": tuple(self._records)})
 
     def _admit_nodes(self) -> None:
         twins: dict[Hashable, list[Node]] = {}
@@ -251,7 +239,7 @@ class _Validation:
                 rule=rule,
                 action=action,
                 severity=RULES[rule],
-                kind=_KINDS[type(fact)],
+                kind=kind_of(fact),
                 reason=reason,
                 before=before,
                 after=changed,

@@ -6,6 +6,7 @@ from typing import Any
 
 from threatloom.model.assessment import DIMENSIONS, Credibility, Point, SourceGrade, Tally
 from threatloom.model.merged import independent_sources
+from threatloom.model.plurals import count
 from threatloom.verify.verdicts import STANDING
 
 LABELS = {
@@ -40,9 +41,9 @@ def rate(points: Sequence[Point], origin: str | None, source_grade: SourceGrade)
     fields: dict[str, Any] = {
         "grade": (grade := _grade(counts, sources)),
         "label": LABELS[grade],
-        "reason": f"Of {len(points)} point{'s' * (len(points) != 1)}, {counts.supported} supported,"
+        "reason": f"Of {count(len(points), 'point')}, {counts.supported} supported,"
         f" {counts.refuted} refuted and {counts.unverified} unverified;"
-        f" {sources} independent source{'s' * (sources != 1)} in support.",
+        f" {count(sources, 'independent source')} in support.",
         "dimensions": {d: tally([p for p in points if p.dimension == d]) for d in DIMENSIONS},
     }
     return Credibility(**dict(counts), **fields, sources=sources, source_grade=source_grade)

@@ -9,6 +9,7 @@ from sqlalchemy import select
 from threatloom.model.assessment import Citation, Flag
 from threatloom.model.graph import Indicator, ReportGraph
 from threatloom.model.merged import Member
+from threatloom.model.ontology import HASH_TYPES
 from threatloom.store.facts import name_id
 from threatloom.store.schema import mentions
 from threatloom.store.sql import among
@@ -21,7 +22,7 @@ LIFETIMES = {
     "domain": timedelta(365), "email": timedelta(365),
 }  # fmt: skip
 """Addresses change hands. A hash means the same file for ever, so it is never stale."""
-OWNED = frozenset({*LIFETIMES, "md5", "sha1", "sha256", "sha512"})
+OWNED = frozenset({*LIFETIMES, *HASH_TYPES.values()})
 MOST_SIGHTINGS = 5
 Sighting = tuple[Document, int]
 

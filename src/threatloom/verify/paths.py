@@ -7,8 +7,10 @@ from dataclasses import dataclass
 
 from threatloom.extract.wording import denies
 from threatloom.model.assessment import Triple
-from threatloom.model.decision import ATTACHED
-from threatloom.store import clusters, reports, ties, view
+from threatloom.model.facts import ATTACHED
+from threatloom.store import finding, reports, ties
+from threatloom.store.clusters import Label
+from threatloom.store.labels import labels
 from threatloom.store.ties import Tie
 from threatloom.verify.document import Document
 from threatloom.verify.library import Library
@@ -135,14 +137,14 @@ def _steps(
     if not types or not relations:
         return []
     db, scope = library.db, library.scope
-    own = set(view.present(db, sorted(ids), scope))
+    own = set(finding.present(db, sorted(ids), scope))
     found: dict[str, Tie] = {}
     every = [(tie, tie.other(node)) for node in own for tie in ties.of(db, node, scope)]
     for tie, far in sorted(every, key=lambda each: each[0].rank()):
         if tie.relation in relations and tie.far_type in types and far not in own | given:
             found.setdefault(far, tie)
     best = list(found.items())[:MOST_ANSWERS]
-    nodes = clusters.labels(db, (*own, *(far for far, _ in best)), scope)
+    nodes = labels(db, (*own, *(far for far, _ in best)), scope)
     return [
         Step(
             _triple(tie, nodes),
@@ -155,7 +157,7 @@ def _steps(
     ]
 
 
-def _triple(tie: Tie, nodes: Mapping[str, clusters.Label]) -> Triple:
+def _triple(tie: Tie, nodes: Mapping[str, Label]) -> Triple:
     subject, target = nodes[tie.subject], nodes[tie.object]
     if tie.relation == ATTACHED:
         return Triple(subject=subject.name, relation="uses", object=f"{target.id} {target.name}")

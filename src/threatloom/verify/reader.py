@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 
 from threatloom.model.assessment import Dimension, Triple
-from threatloom.model.decision import edge_parts
+from threatloom.model.facts import edge_parts
 from threatloom.model.graph import Attachment, Entity, Node, Relation, ReportGraph
 from threatloom.model.report import Span
 from threatloom.read.sentences import split_sentences

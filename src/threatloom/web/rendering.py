@@ -13,8 +13,9 @@ from markupsafe import Markup
 
 from threatloom.extract.indicators import defang_text
 from threatloom.model import ontology
-from threatloom.model.decision import fact_id
 from threatloom.model.defang import defang
+from threatloom.model.facts import fact_id
+from threatloom.model.plurals import count
 from threatloom.model.report import TLP_LEVELS
 
 FAMILIES = {
@@ -83,10 +84,6 @@ def cited(text: str) -> Markup:
     link = Markup('<a class="badge" href="#c{0}">{0}</a>')
     pieces = re.split(r"\[([0-9]{1,3})\]", prose(text))
     return Markup().join(link.format(p) if n % 2 else p for n, p in enumerate(pieces))
-
-
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def url(path: str, **query: Any) -> str:

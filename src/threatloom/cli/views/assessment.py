@@ -1,8 +1,9 @@
 """Verdicts with their quotes, and cited answers."""
 
-from threatloom.cli.terminal import count, quoted, say, styled, table
+from threatloom.cli.terminal import quoted, say, styled, table
 from threatloom.cli.views.report import byline
 from threatloom.model.assessment import Answer, Assessment, Citation, Claim, Point
+from threatloom.model.plurals import count
 from threatloom.model.report import marking
 
 _STYLES = {"refuted": "bold red", "unverified": "yellow", "supported": "green"}

@@ -4,11 +4,12 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable
 
-from threatloom.cli.terminal import Cell, count, say, styled, table
+from threatloom.cli.terminal import Cell, say, styled, table
 from threatloom.cli.views.report import byline
 from threatloom.model.merged import ReportInfo
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.outcome import IngestSummary
+from threatloom.model.plurals import count
 
 _LISTED = 20
 _COUNTED = ("entities", "iocs", "techniques", "relations")

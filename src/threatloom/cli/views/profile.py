@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
-from threatloom.cli.terminal import Cell, count, quoted, say, styled, table
+from threatloom.cli.terminal import Cell, quoted, say, styled, table
 from threatloom.cli.views.report import byline, hedged, section
 from threatloom.extract.indicators import parse_indicator
 from threatloom.model.defang import defang
 from threatloom.model.merged import Link, MergedEdge, Profile, ReportInfo, Support
+from threatloom.model.plurals import count
 from threatloom.model.report import marking
 from threatloom.read.shapes import is_finished
 
@@ -35,7 +36,7 @@ def why(link: Link) -> str:
 def print_profile(profile: Profile, limit: int) -> None:
     node, graph = profile.node, profile.graph
     nodes, reports = graph.nodes(), {report.id: report for report in graph.reports}
-    own = _reports_of(profile)
+    own = profile.own_reports()
     facts = (
         node.type,
         node.catalog_id,
@@ -98,7 +99,7 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
     rows: list[tuple[Cell, ...]] = []
     for query, profiles in found.items():
         for profile in profiles:
-            node, own = profile.node, _reports_of(profile)
+            node, own = profile.node, profile.own_reports()
             dated = [report for report in own if report.published] or own
             first, last = (f"{r.published or ''} {r.author}".strip() for r in (dated[0], dated[-1]))
             graph = profile.graph
@@ -120,11 +121,6 @@ def print_sightings(found: Mapping[str, Sequence[Profile]]) -> None:
 
 def _firmest(edge: MergedEdge) -> Support:
     return min(edge.support, key=lambda said: bool(said.hedge))
-
-
-def _reports_of(profile: Profile) -> list[ReportInfo]:
-    own = {member.report for member in profile.node.members}
-    return [report for report in profile.graph.reports if report.id in own]
 
 
 def _few(items: Sequence[str], most: int = 4) -> str:

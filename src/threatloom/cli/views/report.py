@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from threatloom.cli.terminal import Cell, count, quoted, say, styled, table
-from threatloom.model.decision import fact_id
+from threatloom.cli.terminal import Cell, quoted, say, styled, table
 from threatloom.model.defang import defang
+from threatloom.model.facts import fact_id
 from threatloom.model.graph import ReportGraph
 from threatloom.model.merged import Passage, ReportInfo
+from threatloom.model.plurals import count
 from threatloom.model.report import Report, marking
 from threatloom.store.search import terms
 

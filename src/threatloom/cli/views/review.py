@@ -6,7 +6,7 @@ from threatloom.cli.terminal import quoted, say, styled, table
 from threatloom.cli.views.profile import excerpt, why
 from threatloom.consolidate.revision import nodes_ever, recorded_fact
 from threatloom.loom.review import Doubt
-from threatloom.model.decision import edge_parts
+from threatloom.model.facts import edge_parts
 from threatloom.model.graph import Attachment, Relation, ReportGraph, Technique
 
 _ID_LENGTH = 8

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from threatloom.export import wording
-from threatloom.export.blocklist import DETECTABLE
 from threatloom.export.job import Job
 from threatloom.export.stix import common, entities
 from threatloom.export.stix.common import fact_object, identifier, stix_object
@@ -12,7 +11,7 @@ from threatloom.export.stix.observables import detection, observables
 from threatloom.export.stix.verbs import End, relationships
 from threatloom.export.streaming import Json, Spool, given
 from threatloom.model.merged import Assertion, Link, MergedEdge, MergedNode, ReportInfo, Support
-from threatloom.model.ontology import INDICATOR_TYPES
+from threatloom.model.ontology import DETECTABLE, INDICATOR_TYPES
 from threatloom.model.report import TLP_LEVELS, Tlp, strictest
 
 

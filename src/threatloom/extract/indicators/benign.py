@@ -8,6 +8,7 @@ from threatloom.extract.indicators import known
 from threatloom.extract.indicators.context import Context
 from threatloom.extract.indicators.hosts import host_type
 from threatloom.extract.indicators.mention import Mention
+from threatloom.model.ontology import HASH_TYPES
 
 _PLACEHOLDER_HOST = re.compile(
     r"(?:^|\.)(?:example|redacted|contoso|victim|x{3,}"
@@ -37,7 +38,7 @@ def weigh(mentions: list[Mention], context: Context) -> Verdict:
         return _weigh_host(mentions, context) if is_named else _weigh_address(mentions)
     if first.type in ("file_name", "file_path"):
         return _weigh_file(mentions, context)
-    if first.type in ("md5", "sha1", "sha256", "sha512") and known.is_stock_hash(first.value):
+    if first.type in HASH_TYPES.values() and known.is_stock_hash(first.value):
         return _benign("the hash of an empty or stock file")
     return LIKELY if first.type in ("registry_key", "mutex", "aes_key") else CERTAIN
 

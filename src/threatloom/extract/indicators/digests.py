@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from threatloom.extract.indicators.mention import Mention, before
-from threatloom.model.ontology import IndicatorType
+from threatloom.model.ontology import HASH_TYPES
 
-_HASHES: dict[int, IndicatorType] = {32: "md5", 40: "sha1", 64: "sha256", 128: "sha512"}
 _LONG_HEX = re.compile(r"[0-9a-fA-F][0-9a-fA-F]{7,}+")
 _NEXT_PIECE = re.compile(r"(?: ?\n\n?| |-[ \n])([0-9a-fA-F]++)(?![^\W_]|[./:-]\w)")
 _CELL_BORDER = re.compile(r"[|\t]")
@@ -35,9 +34,7 @@ def find_cves(text: str) -> Iterator[Mention]:
 
 def find_hashes(text: str) -> Iterator[Mention]:
     cursor = looked = 0
-    announced: set[int] = (
-        set()
-    )  # The lengths that the latest label or table header leads to expect.
+    announced: set[int] = set()  # The lengths that the latest label or header leads to expect.
     header: list[str] = []
     while match := _LONG_HEX.search(text, cursor):
         start, cursor = match.span()
@@ -49,7 +46,7 @@ def find_hashes(text: str) -> Iterator[Mention]:
         announced = {_LENGTHS[name[-1]] for name in _ALGORITHM.findall(lead)} or announced
         header = _table_header(lead) or header
         digits, end = _rejoin(text, match, announced)
-        if not (kind := _HASHES.get(len(digits))):
+        if not (kind := HASH_TYPES.get(len(digits))):
             continue
         cursor = looked = end
         if announced == {len(match[0])}:  # There is room for a whole one, so none will be wrapped.
@@ -89,14 +86,14 @@ def _rejoin(text: str, first: re.Match[str], announced: set[int]) -> tuple[str, 
         if not (following := _NEXT_PIECE.match(text, end, end + 140)):
             break
         piece = following[1]
-        if len(piece) > width and len(piece) in _HASHES:  # A date or a size, then a whole hash.
+        if len(piece) > width and len(piece) in HASH_TYPES:  # A date or a size, then a whole hash.
             break
         digits, end = digits + piece, following.end()
         if len(digits) in announced:
             return digits, end
         # What is a hash already grows only by a scrap that can be nothing else.
-        is_scrap = len(piece) not in _HASHES and not piece.isdigit() and not piece.isalpha()
-        if len(digits) in _HASHES and (len(best[0]) not in _HASHES or is_scrap):
+        is_scrap = len(piece) not in HASH_TYPES and not piece.isdigit() and not piece.isalpha()
+        if len(digits) in HASH_TYPES and (len(best[0]) not in HASH_TYPES or is_scrap):
             best = digits, end
         if len(piece) < width - 8:
             break

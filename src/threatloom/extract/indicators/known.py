@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterator
 from functools import cache
-from importlib.util import find_spec
 from itertools import chain
-from pathlib import Path
+
+from threatloom.catalog.builtin import package_folder
 
 _SECOND_LEVEL = frozenset("ac co com edu go gob gouv gov govt mil ne net or org".split())
 _RESOLVERS = frozenset(
@@ -168,8 +168,6 @@ def _suffixes(host: str) -> Iterator[str]:
 @cache
 def _listed(*names: str) -> frozenset[str]:
     # The package's own loader parses all of its 65 MB; these few files take milliseconds.
-    package = find_spec("pymispwarninglists")
-    assert package and package.origin
-    folder = Path(package.origin).parent / "data/misp-warninglists/lists"
+    folder = package_folder("pymispwarninglists") / "data/misp-warninglists/lists"
     lists = (json.loads((folder / name / "list.json").read_bytes())["list"] for name in names)
     return frozenset(entry.lstrip(".").removeprefix("www.") for entry in chain(*lists))

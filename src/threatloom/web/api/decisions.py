@@ -5,7 +5,8 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import Field, JsonValue
 
-from threatloom.model.decision import AnyFact, Decision
+from threatloom.model.decision import Decision
+from threatloom.model.facts import AnyFact
 from threatloom.model.merged import Link, MergedNode
 from threatloom.model.report import Frozen
 from threatloom.web.parameters import Body, Limit, Store

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 
-from threatloom.consolidate.revision import every_fact, kind_of, nodes_ever, recorded_fact
+from threatloom.consolidate.revision import nodes_ever, recorded_fact
 from threatloom.extract.indicators import parse_indicator
-from threatloom.model.decision import AnyFact, fact_id
+from threatloom.model.facts import AnyFact, every_fact, fact_id, kind_of
 from threatloom.model.graph import Entity, Indicator
 from threatloom.model.ontology import ENTITY_TYPES, INDICATOR_TYPES
 from threatloom.model.report import Span

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from threatloom.loom import Loom, Scope
-from threatloom.model.decision import ATTACHED
+from threatloom.model.facts import ATTACHED
 from threatloom.model.merged import shown_name
 from threatloom.model.report import Frozen
 

@@ -62,8 +62,8 @@ class Dossier:
         self.node, graph = profile.node, profile.graph
         self._loom, self.links = loom, graph.links
         self.reports = {report.id: report for report in graph.reports}
-        own = {member.report for member in self.node.members}
-        self.own = [report for report in graph.reports if report.id in own]
+        self.own = profile.own_reports()
+        own = {report.id for report in self.own}
         # A report that came after the profile was read waits for the next visit.
         ties = loom.ties(self.node.id)
         self.rows = [Row(tie, self.node.id) for tie in ties if tie.reports <= own]

@@ -1,4 +1,4 @@
-"""An export arrives whole or not at all."""
+"""A file arrives whole or not at all."""
 
 import os
 import shutil
@@ -38,3 +38,10 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def save(path: Path, data: bytes) -> None:
+    """In a folder that is made if need be."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with whole_file(path) as file:
+        file.write(data)

@@ -1,0 +1,5 @@
+"""Numbers of things, for people."""
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

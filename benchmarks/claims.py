@@ -6,18 +6,13 @@ Every third group is held out: its claims are not to be read, nor tuned on.
 
 import argparse
 import json
-import random
 import re
-import shutil
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
 from pathlib import Path
 
-from benchmarks.synthetic import invented_reports
 from threatloom import Loom
 from threatloom.model.assessment import VERDICTS, Point
 from threatloom.model.report import Report
@@ -148,44 +143,16 @@ def genuine(data: Path, folder: Path) -> None:
             print(f"{label}: points {counts}, grades {[rating.grade for rating in ratings]}")
 
 
-def speed(folder: Path, small: int, large: int) -> None:
-    """30 points, each about another actor, among them the most reported. Models are loaded anew."""
-    with Loom() as loom:
-        stream = invented_reports(loom.catalog)
-    stored = list(islice(stream, small))
-    told = [graph.report.text.partition(". ")[0] for graph in random.Random(0).sample(stored, 30)]
-    pending = Report(source="pending", text="\n\n".join(f"In 2026, {story}." for story in told))
-    paths = folder / "small.db", folder / "large.db"
-    for path, graphs in zip(paths, (stored, islice(stream, large - small)), strict=True):
-        with Loom(path) as loom:
-            for graph in graphs:
-                loom.add(graph)
-        if not paths[1].exists():
-            shutil.copy(*paths)
-    print("| Reports | Points | CPU time, first run | Later runs |\n|---|---|---|---|")
-    for size, path in zip((small, large), paths, strict=True):
-        times = []
-        for _ in range(2):
-            started = time.process_time()
-            with Loom(path) as loom:
-                points = len(loom.verify_claim(pending.text).points)
-            times.append(time.process_time() - started)
-        print(f"| {size:,} | {points} | {times[0]:.1f} s | {times[1]:.1f} s |")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--only", choices=("scores", "ablations", "genuine", "speed"))
-    parser.add_argument("--sizes", type=int, nargs=2, default=(1000, 10_000))
+    parser.add_argument("--only", choices=("scores", "ablations", "genuine"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if options.only in (None, "scores", "ablations"):
             accuracy(options.data, Path(folder), ablate=options.only != "scores")
         if options.only in (None, "genuine"):
             genuine(options.data, Path(folder))
-        if options.only in (None, "speed"):
-            speed(Path(folder), *options.sizes)
 
 
 if __name__ == "__main__":

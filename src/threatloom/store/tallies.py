@@ -71,7 +71,8 @@ def recount(db: Connection, nodes: Collection[str] | None = None) -> None:
         _count(db)
     for chunk in chunks(nodes or ()):
         db.execute(tallies.delete().where(tallies.c.node.in_(chunk)))
-        _count(db, names.c.cluster.in_(chunk))
+        own = names.alias()
+        _count(db, mentions.c.name_id.in_(select(own.c.id).where(own.c.cluster.in_(chunk))))
 
 
 def _count(db: Connection, *conditions: ColumnElement[bool]) -> None:

@@ -69,7 +69,25 @@ def test_a_model_that_fails_the_control_must_quote_both_ends(llm, server, caplog
     assert caplog.text.count("agreed to a false control statement") == 1
 
 
-def test_a_model_that_fails_the_control_merges_nothing_and_gives_no_verdict(llm, server, yes_man):
+def test_a_model_that_fails_the_control_cannot_confirm_a_random_id(llm, server, yes_man):
+    guesses = [{"action": story.SCRIPTS, "techniques": ["T1024 Open questions", "T1059.001"]}]
+    server.script["behaviours"] = {"behaviours": guesses}
+    found = llm().graph_of(REPORT)
+    assert [technique.id for technique in found.techniques] == ["T1059.001"]
+    assert "technique_verification" in {record.rule for record in found.rejected}
+    assert [found.nodes()[a.node].name for a in found.attachments] == ["Wickfire"]
+    assert not any(seen.task.startswith("judge_") for seen in server.seen)
+
+
+@pytest.mark.parametrize(("control", "calls"), [("no", 2), ("certain", 1)])
+def test_one_repeat_ends_only_a_weak_models_list(llm, server, control, calls):
+    server.script["control"] = each(lambda question: control)
+    server.script["entities"] = page([*TOOLS[:7], TOOLS[0]])
+    llm().graph_of(KIT)
+    assert len(server.asked("entities")) == calls
+
+
+def test_a_model_that_fails_the_control_decides_no_merge_or_verdict(llm, server, yes_man):
     server.script["judge_merges"] = {"p1": "no", "p2": "no", "whole": "no"}
     loom = llm()
     loom.add(graph("Wickfirebrand is a stealer.", malware="Wickfirebrand"))

@@ -4,12 +4,12 @@ import logging
 
 from threatloom.engines.llm.asking import Question, scores
 from threatloom.engines.llm.client import Client
-from threatloom.engines.llm.judging import ACCEPTED
+from threatloom.engines.llm.replies import ACCEPTED
 
 PASSAGE = "Velvet Auger sent phishing emails to insurers in Portugal."
 FALSEHOODS = ("Velvet Auger uses ransomware", "Velvet Auger targets hospitals")
 _WARNING = (
-    "%s agreed to a false control statement: its reviews will remove few errors, and the "
+    "%s agreed to a false control statement: what it proposes is not reviewed, and the "
     "embedded engine decides merges, verdicts and the hybrid's close calls"
 )
 

@@ -11,6 +11,7 @@ from threatloom.engines.llm.hybrid import HybridReading
 from threatloom.engines.llm.judging import Judge
 from threatloom.engines.llm.proposing import Proposer
 from threatloom.engines.llm.reading import LlmReading
+from threatloom.engines.llm.word_judge import WordJudge
 from threatloom.extract.engine import Extractor, Reading
 from threatloom.model.graph import Indicator
 from threatloom.model.report import Report, Span
@@ -39,7 +40,8 @@ class LlmEngine:
             return HybridReading(reading, judge) if is_trusted else reading
         prose = [sentence for sentence in sentences if is_prose(report.quote(sentence))]
         proposer = Proposer(self._client, self._catalog, report, prose)
-        return LlmReading(proposer, judge, self._catalog, indicators)
+        reviewer = judge if is_trusted else WordJudge(self._catalog, report)
+        return LlmReading(proposer, reviewer, self._catalog, indicators)
 
     def match_triples(
         self, report: Report, triples: Sequence[str], candidates: Sequence[str]

@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from threatloom.engines.llm.judging import ACCEPTED, Judge
+from threatloom.engines.llm.judging import Judge
+from threatloom.engines.llm.replies import ACCEPTED
 from threatloom.extract.engine import AttachmentQuestion, Proposals, Reading, Thresholds
 from threatloom.model.graph import Entity, Indicator, Technique
 

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from threatloom.catalog import Catalog
 from threatloom.engines.llm.asking import Question, scores
 from threatloom.engines.llm.client import Client
+from threatloom.engines.llm.replies import ACCEPTED
 from threatloom.extract.engine import AttachmentQuestion, RelationCandidate
 from threatloom.extract.locator import Locator
 from threatloom.model.graph import Entity, Indicator
 from threatloom.model.report import Report, Span, in_order
 
-ACCEPTED = 0.71
 DEFINITION, GIST, PASSAGE = 600, 160, 900
 MENTIONS, SUBJECT_MENTIONS = 2, 5
 SURE_INDICATOR = 0.95

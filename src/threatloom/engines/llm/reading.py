@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from threatloom.catalog import Catalog
-from threatloom.engines.llm.judging import ACCEPTED, Judge
+from threatloom.engines.llm.judging import Judge
 from threatloom.engines.llm.proposing import Proposer
+from threatloom.engines.llm.replies import ACCEPTED
+from threatloom.engines.llm.word_judge import WordJudge
 from threatloom.extract.engine import AttachmentQuestion, Behaviour, Proposals, Thresholds
 from threatloom.model.graph import Entity, Indicator, Technique
 from threatloom.model.report import Span, in_order
@@ -15,7 +17,11 @@ class LlmReading:
     thresholds = Thresholds(entity=ACCEPTED, indicator=0.3, technique=ACCEPTED, attachment=ACCEPTED)
 
     def __init__(
-        self, proposer: Proposer, judge: Judge, catalog: Catalog, indicators: Sequence[Indicator]
+        self,
+        proposer: Proposer,
+        judge: Judge | WordJudge,
+        catalog: Catalog,
+        indicators: Sequence[Indicator],
     ) -> None:
         self._proposer, self._judge, self._catalog = proposer, judge, catalog
         self._in_indicator = {

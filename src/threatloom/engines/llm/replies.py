@@ -11,6 +11,7 @@ from threatloom.model.ontology import EntityType, RelationType, Role
 _Levels = Literal["no", "unlikely", "unclear", "plausible", "likely", "certain"]
 SCORES = dict(zip(get_args(_Levels), (0.05, 0.2, 0.4, 0.6, 0.8, 0.95), strict=True))
 """The middles of BEACON's six bands."""
+ACCEPTED = 0.71
 
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 

@@ -89,8 +89,7 @@ def commands(stores: Stores, pending: Path) -> None:
         "`search`, the most reported actor": ("search", HUB),
         "`verify`, a report": ("verify", pending),
     }.items():
-        runs = [[command(*arguments, "--db", s) for s in stores.values()] for _ in range(3)]
-        row(name, *zip(*map(medians, zip(*runs, strict=True)), strict=True))
+        row(name, *zip(*(command(*arguments, "--db", s) for s in stores.values()), strict=True))
 
 
 def exports(stores: Stores, _: Path) -> None:

@@ -20,7 +20,7 @@ from benchmarks.clocks import THREATLOOM, database_processes, medians, milliseco
 from threatloom import Loom
 from threatloom.web.rendering import url
 
-RUNS = 3
+RUNS = 2
 _PAINTED = "new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
 

@@ -72,6 +72,17 @@ def test_a_report_is_checked_by_every_provider(llm, server, pending, model):
     assert llm(model=model).ask(WHOM).text == "It targets Poland. [1]"
 
 
+def test_a_model_that_fails_the_control_chooses_no_points(llm, server, stored, pending):
+    server.script["control"] = each(lambda q: "certain")
+    server.script["key_points"] = each(lambda q: "none")
+    own, offline = (loom.verify(pending).points for loom in (llm(), stored))
+    assert [point.text for point in own] == [point.text for point in offline]
+    assert (TARGETS in [point.text for point in own], any(map(server.asked, STEPS))) == (
+        True,
+        False,
+    )
+
+
 def test_code_overrules_support_for_another_date(llm, server):
     agreed = {"excerpts": [1], "reason": "Yes.", "stance": "supports", "level": "certain"}
     server.script["judge_claims"] = each(lambda q: [agreed])

@@ -10,7 +10,7 @@ PASSAGE = "Velvet Auger sent phishing emails to insurers in Portugal."
 FALSEHOODS = ("Velvet Auger uses ransomware", "Velvet Auger targets hospitals")
 _WARNING = (
     "%s agreed to a false control statement: what it proposes is not reviewed, and the "
-    "embedded engine decides merges, verdicts and the hybrid's close calls"
+    "embedded engine checks claims, and decides merges and the hybrid's close calls"
 )
 
 

@@ -16,6 +16,7 @@ from threatloom.model.assessment import CitedFact, Dimension, Triple
 from threatloom.model.graph import ReportGraph
 from threatloom.model.report import Report, Span, strictest
 from threatloom.verify.engine import Case, ClaimJudge, Excerpt, Judgement, Unanswered
+from threatloom.verify.reader import RuleReader
 
 LEAD = 300
 LISTS_PER_BATCH = 8
@@ -23,15 +24,21 @@ SURE = 0.85
 
 
 class LlmClaimReader:
+    """A weak model checks the byline and passes over the claims, so rules read in its place."""
+
     def __init__(self, client: Client) -> None:
-        self._client = client
+        self._client, self._rules = client, RuleReader()
 
     def key_points(self, pending: ReportGraph, sentences: Sequence[Span]) -> list[Dimension | None]:
+        if not can_judge(self._client):
+            return list(self._rules.key_points(pending, sentences))
         questions = [Question({"sentence": pending.report.quote(span)}) for span in sentences]
         found = answers(self._client, "key_points", questions, replies.KeyPoint, pending.report.tlp)
         return [None if dimension == "none" else dimension for dimension in found]
 
     def split_claims(self, pending: ReportGraph, points: Sequence[Span]) -> list[list[str]]:
+        if not can_judge(self._client):
+            return list(map(list, self._rules.split_claims(pending, points)))
         report = pending.report
         questions = [
             Question(
@@ -43,6 +50,8 @@ class LlmClaimReader:
         return [_faithful(found, p, report) for p, found in zip(points, split, strict=True)]
 
     def claim_triples(self, pending: ReportGraph, claims: Sequence[str]) -> list[list[Triple]]:
+        if not can_judge(self._client):
+            return list(map(list, self._rules.claim_triples(pending, claims)))
         questions = [Question({"claim": claim}) for claim in claims]
         found = self._lists("claim_triples", pending, questions, replies.ClaimTriples)
         return [[Triple(**dict(triple)) for triple in triples] for triples in found]

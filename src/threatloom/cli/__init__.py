@@ -35,6 +35,8 @@ def _run_interruptibly() -> None:
         sys.unraisablehook = lambda lost: (
             lost.exc_type is KeyboardInterrupt and os._exit(INTERRUPTED)
         )
+        if logging := sys.modules.get("logging"):
+            logging.disable()  # SQLAlchemy logs a traceback if it is closing a connection
         raise KeyboardInterrupt
 
     try:

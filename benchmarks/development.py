@@ -70,7 +70,8 @@ def score(gold: Gold, graph: ReportGraph, counts: dict[str, Counts], complete: b
     entities = {(name[e.id], e.type) for e in graph.entities if e.type != "other"}
     counts["entities"].compare(entities, gold.entities)
     attachments = {(name[a.node], parent(a.technique)) for a in graph.attachments}
-    counts["attachments"].compare(attachments, gold.attachments)
+    if gold.attachments is not None:
+        counts["attachments"].compare(attachments, gold.attachments)
     triples = {(name[r.subject], r.relation, name[r.object]) for r in graph.relations}
     matches = matched(triples, gold.relations)
     counts["pairs"].add(len(matches), len(triples), len(gold.relations))

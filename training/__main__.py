@@ -15,9 +15,10 @@ parser.add_argument("--work", type=Path, default=Path("build/extractor"), help="
 parser.add_argument("--weights", type=Path, default=WEIGHTS, help="where the result goes")
 parser.add_argument("--base", default=BASE, help="a BERT encoder that is 384 wide")
 parser.add_argument("--epochs", type=int, default=EPOCHS)
+parser.add_argument("--start", type=Path, help="go on from this folder of weights")
 options = parser.parse_args()
 
-run = train(options.data, options.work, options.base, options.epochs)
+run = train(options.data, options.work, options.base, options.epochs, options.start)
 export(run, options.weights)
 fit_lexicon(run.mix, options.weights)
 calibrate(options.data, options.weights)

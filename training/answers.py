@@ -1,9 +1,11 @@
 """Parse one report's answer, written as GUIDE.md describes, into labelled sentences.
 
-A sentence is {"span", "adversary", "techniques", "mentions", "takes_part", "relations"}.
+A sentence is {"span", "adversary", "mentions", "references", "behaviours", "relations"}.
 A mention is [start, end, type, role, kind], counted from the sentence's start; its kind is
 "name", "reference" or "phrase". A relation is [subject mention, name, object mention, hedged].
 "references" holds [mention, start, end]: where the report first spells the name that is meant.
+A behaviour is [techniques, mentions that take part, spans of the names that are only implied];
+the last is null where the labeller gave one list of parties for the whole sentence.
 """
 
 import itertools
@@ -49,8 +51,7 @@ class Sentence:
         self.mentions: list[list] = []
         self.references: dict[str, str] = {}
         self.meant: dict[int, str] = {}
-        self.techniques: list[str] = []
-        self.takes_part: list[int] = []
+        self.behaviours: list[tuple[list[str], list[int], list[str]]] = []
         self.relations: list[list] = []
         for name in sorted((name for name in names if name in text), key=len, reverse=True):
             for start, end in occurrences(name, text):
@@ -100,9 +101,10 @@ class Sentence:
         ids, _, parties = part.partition("@")
         if _TECHNIQUE.sub("", ids).strip(" ,"):
             raise AnswerError(f"cannot read '{part}'")
-        self.techniques += _TECHNIQUE.findall(ids)
-        for party in items(parties):
-            self.takes_part += self.find(party)
+        implied = [p for p in items(parties) if p in self.names and not occurrences(p, self.text)]
+        present = {n for party in items(parties) if party not in implied for n in self.find(party)}
+        if techniques := _TECHNIQUE.findall(ids):
+            self.behaviours.append((techniques, sorted(present), implied))
 
     def apply(self, part: str) -> None:
         if " > " in part:
@@ -143,15 +145,21 @@ def parse_answer(text: str, spans: list, answer: str, faults: list[AnswerError])
         labelled.append(
             {
                 "span": [start, end],
-                "adversary": number in listed["adversary"] or bool(sentence.techniques),
-                "techniques": sentence.techniques,
+                "adversary": number in listed["adversary"] or bool(sentence.behaviours),
                 "mentions": sentence.mentions,
                 "references": [
                     [mention, text.find(name), text.find(name) + len(name)]
                     for mention, name in sentence.meant.items()
                     if name in text
                 ],
-                "takes_part": sorted(set(sentence.takes_part)),
+                "behaviours": [
+                    [
+                        ids,
+                        present,
+                        [span for name in implied for span in occurrences(name, text)[:1]],
+                    ]
+                    for ids, present, implied in sentence.behaviours
+                ],
                 "relations": sentence.relations,
             }
         )

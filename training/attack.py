@@ -20,6 +20,7 @@ class Attack:
     procedures: list[tuple[str, list[list], list[str]]]
     names: dict[str, list[str]]
     revoked: dict[str, str]
+    descriptions: dict[str, str]
 
     def current(self, ids: list[str]) -> set[str]:
         return {self.revoked.get(t, t) for t in ids} & self.techniques.keys()
@@ -39,13 +40,16 @@ def unlink(markdown: str, software_types: dict[str, str]) -> tuple[str, list[lis
 @cache
 def load_attack(data: Path) -> Attack:
     techniques, uses, names = {}, defaultdict(set), defaultdict(list)
-    software_types = {}
+    software_types, descriptions = {}, {}
     for domain in DOMAINS:
         with gzip.open(data / f"catalogs/{domain}-attack-18.1.json.gz") as file:
             objects = json.load(file)["objects"]
         objects = [o for o in objects if not o.get("revoked") and not o.get("x_mitre_deprecated")]
         ids = {}
         for item in objects:
+            if item["type"] in ("intrusion-set", "campaign", "malware", "tool"):
+                key = item["external_references"][0]["external_id"]
+                descriptions[key] = unlink(item.get("description", ""), {})[0]
             if item["type"] == "attack-pattern":
                 ids[item["id"]] = item["external_references"][0]["external_id"]
                 techniques[ids[item["id"]]] = {
@@ -65,4 +69,4 @@ def load_attack(data: Path) -> Attack:
         (*unlink(text, software_types), sorted(ids)) for text, ids in uses.items() if text
     ]
     revoked = json.loads((data / "catalogs/revoked.json").read_text())
-    return Attack(dict(sorted(techniques.items())), procedures, dict(names), revoked)
+    return Attack(dict(sorted(techniques.items())), procedures, dict(names), revoked, descriptions)

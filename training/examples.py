@@ -8,11 +8,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from threatloom.engines.embedded.familiar import listed
 from threatloom.read.sentences import split_sentences
 from training.attack import Attack, load_attack
-from training.corpus import is_development, plain, texts, tram_reports
+from training.corpus import is_development, labelled_reports, plain, texts, tram_reports
 
-LABELS = Path(__file__).parent / "labels"
 SOURCES = ("graph", "tram2", "annoctr", "attack")
 PROCEDURES_PER_TECHNIQUE = 14
 _SWAPPED = ("threat_actor", "malware", "organization")
@@ -20,6 +20,16 @@ _UNNAMED = {
     "threat_actor": ["The attackers", "The threat actor", "The group", "The adversary"],
     "malware": ["The malware", "It", "The backdoor", "This implant", "The payload"],
 }
+
+
+@dataclass
+class Act:
+    """One technique in a sentence. `doers` are the types of its parties, implied ones too."""
+
+    technique: str
+    parties: list[int]
+    doers: set[str]
+    is_exact: bool
 
 
 @dataclass
@@ -31,14 +41,9 @@ class Example:
     techniques: set[str]
     mentions: list[list] = field(default_factory=list)
     relations: list[list] = field(default_factory=list)
-    takes_part: list[int] = field(default_factory=list)
+    acts: list[Act] = field(default_factory=list)
     adversary: bool | None = None
     report: str = ""
-
-
-def labelled_reports() -> list[dict]:
-    files = sorted(LABELS.glob("*.jsonl"))
-    return [json.loads(line) for file in files for line in file.read_text().splitlines()]
 
 
 def human_examples(data: Path) -> list[Example]:
@@ -56,21 +61,40 @@ def human_examples(data: Path) -> list[Example]:
 
 
 def graph_examples(data: Path) -> list[Example]:
-    corpus, attack = texts(data), load_attack(data)
-    return [
-        Example(
-            corpus[report["report"]][slice(*sentence["span"])],
-            "graph",
-            attack.current(sentence["techniques"]),
-            sentence["mentions"],
-            sentence["relations"],
-            sentence["takes_part"],
-            sentence["adversary"],
-            report["report"],
-        )
-        for report in labelled_reports()
-        for sentence in report["sentences"]
-    ]
+    corpus, attack, examples = texts(data), load_attack(data), []
+    for report in labelled_reports():
+        text = corpus[report["report"]]
+        types = {
+            text[slice(*sentence["span"])][start:end]: entity_type
+            for sentence in report["sentences"]
+            for start, end, entity_type, *_ in sentence["mentions"]
+        }
+        for sentence in report["sentences"]:
+            mentions = sentence["mentions"]
+            acts = [
+                Act(
+                    technique,
+                    parties,
+                    {mentions[n][2] for n in parties}
+                    | {types.get(text[a:b], "other") for a, b in implied or ()},
+                    is_exact=implied is not None or len(ids) == 1,
+                )
+                for ids, parties, implied in sentence["behaviours"]
+                for technique in sorted(attack.current(ids))
+            ]
+            examples.append(
+                Example(
+                    text[slice(*sentence["span"])],
+                    "graph",
+                    {act.technique for act in acts},
+                    mentions,
+                    sentence["relations"],
+                    acts,
+                    sentence["adversary"],
+                    report["report"],
+                )
+            )
+    return examples
 
 
 def definition_examples(attack: Attack) -> list[Example]:
@@ -133,6 +157,8 @@ class Mix:
             for start, end, entity_type, _, kind in example.mentions:
                 if kind == "name":
                     names[entity_type].add(example.text[start:end])
+        for entity_type in ("organization", "software", "tool"):
+            names[entity_type].update(listed(entity_type))
         self.names = {entity_type: sorted(found) for entity_type, found in names.items()}
 
     def epoch(self) -> list[Example]:
@@ -154,7 +180,7 @@ class Mix:
         spellings = {}
         for start, end, entity_type, _, kind in example.mentions:
             # A product's name is often the only sign of a technique, so there it stays.
-            is_free = entity_type == "software" and not example.techniques
+            is_free = entity_type in ("software", "tool") and not example.techniques
             if kind == "name" and (entity_type in _SWAPPED or is_free):
                 name, other = self.chance.sample(self.names[entity_type], 2)
                 if entity_type in _UNNAMED and self.chance.random() < 0.5:

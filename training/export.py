@@ -56,7 +56,8 @@ def export(run: Run, folder: Path) -> None:
     to_onnx(
         network.encoder,
         {"ids": (ids, [0, 1]), "shapes": (ids.clone(), [0, 1]), "techniques": (vectors, [1])},
-        {"tokens": [0, 1], "heads": [0, 1], "shown": [0, 1], "adversary": [0], "embedding": [0]},
+        {name: [0, 1] for name in ("tokens", "heads", "parties", "shown", "peaks")}
+        | {"adversary": [0], "embedding": [0]},
         folder / "encoder.onnx",
     )
     pair_inputs = {
@@ -70,7 +71,7 @@ def export(run: Run, folder: Path) -> None:
         folder / "techniques.npz",
         vectors=vectors.half().contiguous().numpy(),
         bias=(network.techniques.habits[SOURCES.index("graph")] + TECHNIQUE_BIAS).numpy(),
-        from_definition=network.techniques.from_definition.weight.numpy(),
+        from_definition=network.techniques.from_definition.weight.half().numpy(),
     )
     names = {technique: facts["name"] for technique, facts in run.mix.attack.techniques.items()}
     (folder / "techniques.json").write_text(json.dumps(names, indent=0) + "\n")

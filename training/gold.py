@@ -10,8 +10,8 @@ from threatloom.engines.embedded.labels import parent
 from threatloom.extract.draft import fold
 from threatloom.model.report import Report
 from training.attack import load_attack
-from training.corpus import texts
-from training.examples import human_examples, labelled_reports
+from training.corpus import labelled_reports, texts
+from training.examples import human_examples
 
 _WORD = re.compile(r"\w+")
 _FILLER = frozenset("a an and the of in to for".split())
@@ -19,7 +19,10 @@ _FILLER = frozenset("a an and the of in to for".split())
 
 @dataclass
 class Gold:
-    """Names are folded. `judged` limits the techniques that the labellers looked for."""
+    """Names are folded. `judged` limits the techniques that the labellers looked for.
+
+    `attachments` is None unless each technique's own parties were labelled.
+    """
 
     report: Report
     techniques: set[str]
@@ -27,7 +30,7 @@ class Gold:
     entities: set[tuple[str, str]] = field(default_factory=set)
     relations: set[tuple[str, str, str]] = field(default_factory=set)
     references: dict[int, str] = field(default_factory=dict)
-    attachments: set[tuple[str, str]] = field(default_factory=set)
+    attachments: set[tuple[str, str]] | None = None
 
     def level(self, technique: str) -> str | None:
         """The label that a technique counts as here, if any."""
@@ -62,12 +65,16 @@ def model_labelled(data: Path) -> list[Gold]:
                 for a, name, b, _ in sentence["relations"]
                 if ends[a] and ends[b]
             }
-            shown = attack.current(sentence["techniques"])
-            techniques |= shown
-            parties = [n for n in sentence["takes_part"] if sentence["mentions"][n][4] != "phrase"]
-            attachments |= {(ends[n], parent(t)) for n in parties if ends[n] for t in shown}
+            for ids, parties, implied in sentence["behaviours"]:
+                shown = attack.current(ids)
+                techniques |= shown
+                names = [ends[n] for n in parties if sentence["mentions"][n][4] != "phrase"]
+                names += [fold(full[a:b]) for a, b in implied or ()]
+                attachments |= {(name, parent(t)) for name in names if name for t in shown}
             text += words + "\n\n"
         report = Report(source=labelled["report"], text=text)
+        if any(b[2] is None for s in labelled["sentences"] for b in s["behaviours"]):
+            attachments = None
         golds.append(Gold(report, techniques, None, entities, relations, references, attachments))
     return golds
 

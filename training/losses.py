@@ -5,7 +5,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from threatloom.engines.embedded.labels import (
+    DOERS,
     MENTION_CLASSES,
+    PARTY_WIDTH,
     RELATION_LABELS,
     ROLE_LABELS,
     TAGS,
@@ -17,6 +19,8 @@ from training.network import ABSENT, Network
 
 IGNORED = -100
 TECHNIQUE_BIAS = -7.0
+# Where the processor has no bfloat16 of its own, emulating it is far slower than 32 bits.
+HAS_BFLOAT16 = torch.cpu.get_capabilities().get("avx512_bf16", False)
 _STANDS_FOR = {"tool": "malware", "infrastructure": "indicator"}
 
 
@@ -66,11 +70,11 @@ def ranking_loss(scores: Tensor, present: Tensor, absent: Tensor) -> Tensor:
 
 
 def token_targets(examples: list[Example], tokens: list[Tokens]) -> tuple[Tensor, ...]:
-    tags, roles, parts, mentions, pairs = [], [], [], [], []
+    tags, roles, mentions, pairs = [], [], [], []
     for row, (example, own) in enumerate(zip(examples, tokens, strict=True)):
         complete = example.source == "graph"
         tag = [0 if complete else IGNORED] * len(own.ids)
-        role, part, placed = [IGNORED] * len(tag), [IGNORED] * len(tag), {}
+        role, placed = [IGNORED] * len(tag), {}
         for number, (start, end, entity_type, its_role, kind) in enumerate(example.mentions):
             if not (covered := own.covering(start, end)):
                 continue
@@ -81,8 +85,6 @@ def token_targets(examples: list[Example], tokens: list[Tokens]) -> tuple[Tensor
                 mentions.append((row, first, last, label))
                 if entity_type in ("organization", "sector", "location") and kind == "name":
                     role[first] = ROLE_LABELS.index(its_role)
-                if example.techniques:
-                    part[first] = int(number in example.takes_part)
         stated = {(a, b): RELATION_LABELS.index(name) for a, name, b, _ in example.relations}
         pairs += [
             (placed[a], placed[b], stated.get((a, b), 0))
@@ -90,9 +92,42 @@ def token_targets(examples: list[Example], tokens: list[Tokens]) -> tuple[Tensor
             for b in placed
             if a != b and example.mentions[a][4] != "phrase"
         ]
-        tags.append(tag), roles.append(role), parts.append(part)
-    padded = (torch.from_numpy(pad(rows, IGNORED)) for rows in (tags, roles, parts))
+        tags.append(tag), roles.append(role)
+    padded = (torch.from_numpy(pad(rows, IGNORED)) for rows in (tags, roles))
     return *padded, torch.tensor(mentions), torch.tensor(pairs)
+
+
+def party_losses(
+    examples: list[Example],
+    tokens: list[Tokens],
+    targets: TechniqueTargets,
+    takes_part: Tensor,
+    parties: Tensor,
+    peaks: Tensor,
+) -> dict[str, Tensor]:
+    """A technique stands at the token that shows it best; its parties are scored from there."""
+    as_party, as_act, doers = parties.split([PARTY_WIDTH, PARTY_WIDTH, len(DOERS)], -1)
+    edges, done = [], []
+    for row, (example, own) in enumerate(zip(examples, tokens, strict=True)):
+        for act in example.acts:
+            peak = int(peaks[row, targets.column[act.technique]])
+            if any(kinds := [not act.doers.isdisjoint(types) for types in DOERS]):
+                done.append((row, peak, *kinds))
+            edges += [
+                (row, covered[0], peak, number in act.parties)
+                for number, (start, end, *_, kind) in enumerate(example.mentions)
+                if act.is_exact and kind != "phrase" and (covered := own.covering(start, end))
+            ]
+    found, loss = {}, functional.binary_cross_entropy_with_logits
+    if edges:
+        row, first, peak, wanted = torch.tensor(edges).unbind(1)
+        scores = takes_part[row, first] + (as_party[row, first] * as_act[row, peak]).mean(-1)
+        found["parts"] = 0.5 * loss(scores, wanted.float(), reduction="sum")
+    if done:
+        table = torch.tensor(done)
+        scores = doers[table[:, 0], table[:, 1]]
+        found["doers"] = 0.2 * loss(scores, table[:, 2:].float(), reduction="sum")
+    return found
 
 
 def losses(
@@ -105,10 +140,12 @@ def losses(
     """Sums, not means: batches hold equal numbers of tokens, not of sentences."""
     ids = torch.from_numpy(pad([t.ids for t in tokens]))
     shapes = torch.from_numpy(pad([t.shapes for t in tokens]))
-    tags, roles, parts, mentions, pairs = token_targets(examples, tokens)
-    with torch.autocast("cpu", torch.bfloat16):
+    tags, roles, mentions, pairs = token_targets(examples, tokens)
+    with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
         outputs = network.encoder(ids, shapes, network.techniques())
-    states, per_token, shown, adversary, embeddings = (output.float() for output in outputs)
+    states, per_token, parties, shown, peaks, adversary, embeddings = (
+        output.float() if output.is_floating_point() else output for output in outputs
+    )
 
     def cross_entropy(scores: Tensor, wanted: Tensor) -> Tensor:
         return functional.cross_entropy(scores.flatten(0, -2), wanted.flatten(), reduction="sum")
@@ -128,12 +165,12 @@ def losses(
     found = {
         "tags": 0.5 * cross_entropy(per_token[..., :TAGS], tags),
         "roles": 0.3 * cross_entropy(per_token[..., TAGS:-1], roles),
-        "parts": 0.4 * binary(per_token[..., -1], parts),
         "techniques": ranking_loss(shown, present, absent).sum(),
         "adversary": 0.5 * binary(adversary, describes),
     }
+    found |= party_losses(examples, tokens, targets, per_token[..., -1], parties, peaks)
     if len(pairs):
-        with torch.autocast("cpu", torch.bfloat16):
+        with torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT16):
             scores = network.pairs(states, ids, mentions, pairs[:, :2])
         found["relations"] = 0.8 * cross_entropy(scores.float(), pairs[:, 2])
     if taught := [n for n, e in enumerate(examples) if e.text in teacher]:

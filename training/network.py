@@ -5,7 +5,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 from transformers import AutoModel
 
-from threatloom.engines.embedded.labels import MENTION_CLASSES, RELATION_LABELS, ROLE_LABELS, TAGS
+from threatloom.engines.embedded.labels import (
+    DOERS,
+    MENTION_CLASSES,
+    PARTY_WIDTH,
+    RELATION_LABELS,
+    ROLE_LABELS,
+    TAGS,
+)
 from threatloom.engines.embedded.tokens import SHAPES
 from training.examples import SOURCES
 
@@ -25,6 +32,8 @@ class Encoder(nn.Module):
         nn.init.zeros_(self.shapes.weight)
         self.shared = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.LayerNorm(WIDTH))
         self.per_token = nn.Linear(WIDTH, TAGS + len(ROLE_LABELS) + 1)
+        # A token as a party to a behaviour, as the behaviour's key word, and who does that.
+        self.parties = nn.Linear(WIDTH, 2 * PARTY_WIDTH + len(DOERS))
         self.behaviour = nn.Linear(WIDTH, NARROW)
         self.adversary = nn.Linear(WIDTH, 1)
         self.embedding = nn.Linear(WIDTH, WIDTH)
@@ -58,11 +67,13 @@ class Encoder(nn.Module):
         # A sentence encoder's last layer blurs its tokens together; a middle one keeps syntax.
         tokens = self.shared(torch.cat([states, layers[len(layers) * 2 // 3 - 1]], -1))
         share = present[..., None] / present.sum(1)[:, None, None]
-        shown = self.behaviour(tokens) @ techniques
+        shown, peaks = (self.behaviour(tokens) @ techniques + padding[..., None]).max(1)
         return (
             tokens,
             self.per_token(tokens),
-            (shown + padding[..., None]).amax(1),
+            self.parties(tokens),
+            shown,
+            peaks,
             self.adversary((tokens * share).sum(1))[:, 0],
             functional.normalize(self.embedding((states * share).sum(1)), dim=-1),
         )
@@ -83,7 +94,7 @@ class TechniqueVectors(nn.Module):
 
     def forward(self) -> Tensor:
         own = self.own
-        if self.training:  # The definition must also work alone, for techniques added later.
+        if self.training:  # A rare technique must also lean on its definition and its family.
             own = own * (torch.rand(len(own), 1) > 0.1)
         return (self.from_definition(self.definitions) + own + self.family[self.parents]).T
 

@@ -1,6 +1,5 @@
 """Train the extraction network. It saves after each epoch, and goes on from there if rerun."""
 
-import argparse
 import time
 from collections import Counter
 from pathlib import Path
@@ -8,17 +7,18 @@ from pathlib import Path
 import torch
 from huggingface_hub import hf_hub_download
 
-from threatloom.engines.embedded.techniques import describe
+from threatloom.engines.embedded.definitions import describe
 from threatloom.engines.embedded.tokens import SentenceTokenizer, batches
 from training.examples import Example, Mix
 from training.losses import TechniqueTargets, losses
 from training.network import Network
+from training.restore import restore
 from training.teacher import teach
 
 BASE = "intfloat/e5-small-v2"
 EPOCHS = 10
 TOKENS_PER_BATCH = 768
-ENCODER_RATE, HEAD_RATE = 1.6e-4, 1e-3
+ENCODER_RATE, HEAD_RATE, PARTY_RATE = 1.6e-4, 1e-3, 8e-3
 
 
 class Run:
@@ -47,7 +47,7 @@ class Run:
         groups = []
         depth = len(self.network.encoder.bert.encoder.layer)
         for name, parameter in self.network.named_parameters():
-            rate = HEAD_RATE
+            rate = PARTY_RATE if ".parties." in name else HEAD_RATE
             if ".bert." in name:
                 layer = int(name.split(".")[4]) + 1 if ".layer." in name else 0
                 rate = ENCODER_RATE * (0.4 + 0.6 * layer / depth)
@@ -61,12 +61,9 @@ class Run:
             fused=True,
         )
 
-    def epoch(
-        self, optimizer: torch.optim.Optimizer, number: int, epochs: int, share: float
-    ) -> None:
+    def epoch(self, optimizer: torch.optim.Optimizer, number: int, epochs: int) -> None:
         self.mix.chance.seed(number)
         work = self.batched(self.mix.epoch())
-        work = work[: int(len(work) * share)]
         self.network.train()
         totals, started = Counter(), time.monotonic()
         for step, batch in enumerate(work, 1):
@@ -99,26 +96,18 @@ def report(title: str, totals: Counter, count: int) -> None:
     print(title, *(f"{name}={total / count:.3f}" for name, total in totals.items()), flush=True)
 
 
-def train(data: Path, work: Path, base: str, epochs: int, share: float = 1.0) -> Run:
+def train(data: Path, work: Path, base: str, epochs: int, start: Path | None = None) -> Run:
     run, checkpoint, done = Run(data, work, base), work / "checkpoint.pt", 0
+    if start:
+        restore(run.network, start)
     optimizer = run.optimizer()
     if checkpoint.exists():
         done, weights, moments = torch.load(checkpoint)
         run.network.load_state_dict(weights)
         optimizer.load_state_dict(moments)
     for number in range(done, epochs):
-        run.epoch(optimizer, number, epochs, share)
+        run.epoch(optimizer, number, epochs)
         torch.save((number + 1, run.network.state_dict(), optimizer.state_dict()), work / "new.pt")
         (work / "new.pt").replace(checkpoint)
         run.validate()
     return run
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--base", default=BASE)
-    parser.add_argument("--epochs", type=int, default=EPOCHS)
-    parser.add_argument("--share", type=float, default=1.0, help="of each epoch, for trial runs")
-    train(**vars(parser.parse_args()))

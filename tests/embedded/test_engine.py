@@ -1,8 +1,14 @@
 """The shipped weights, on invented names that no catalogue or training set holds."""
 
+import json
+
 import pytest
 
 from threatloom import Loom
+from threatloom.catalog import Catalog
+from threatloom.catalog.update import update
+from threatloom.engines.embedded import EmbeddedEngine
+from threatloom.extract import extract
 from threatloom.model.errors import ThreatloomError
 from threatloom.model.report import Report
 
@@ -97,3 +103,44 @@ def test_a_report_in_another_language_is_said_to_be(shared_loom):
 def test_a_folder_without_weights_is_named(tmp_path):
     with pytest.raises(ThreatloomError, match="holds no Threatloom weights"):
         Loom(weights=tmp_path).graph_of(Report(source="t", text=STORY))
+
+
+def test_a_technique_newer_than_the_weights_is_found_by_its_definition(tmp_path):
+    technique = {
+        "type": "attack-pattern",
+        "id": "attack-pattern--0b0e7a5e-6f0c-4a53-9d5e-2f6f0f1f6a11",
+        "name": "Braille Patterns",
+        "description": "Adversaries may conceal malicious code in a script by encoding it as "
+        "Braille characters, which hides the payload from reviewers and security tools.",
+        "external_references": [{"source_name": "mitre-attack", "external_id": "T1027.099"}],
+        "x_mitre_domains": ["enterprise-attack"],
+    }
+    bundle = tmp_path / "enterprise-attack.json"
+    bundle.write_text(json.dumps({"type": "bundle", "objects": [technique]}))
+    list(update([str(bundle)], tmp_path / "updates"))
+    engine = EmbeddedEngine(Catalog.load(tmp_path / "updates"))
+
+    def found(text):
+        graph = extract(Report(source="new", text=text), engine, engine.catalog)
+        return {technique.id for technique in graph.techniques}
+
+    assert "T1027.099" in found("The script conceals its malicious payload as Braille characters.")
+    assert "T1027.099" not in found(STORY)
+
+
+def test_each_technique_of_a_sentence_gets_its_own_parties(shared_loom):
+    text = "Vexmoor Jackal dumped credentials with Mimikatz and then exfiltrated files with Rclone."
+    graph = shared_loom.graph_of(Report(source="two", text=text))
+    edges = {(graph.nodes()[a.node].name, a.technique[:5]) for a in graph.attachments}
+    assert ("Mimikatz", "T1003") in edges
+    assert ("Rclone", "T1003") not in edges
+
+
+def test_a_vendor_is_no_threat_and_jargon_is_no_entity(shared_loom):
+    text = "Grelvin, seen by Acronis and Trellix, uses BYOVD and the Get-Process cmdlet."
+    graph = shared_loom.graph_of(Report(source="names", text=text))
+    assert {(e.name, e.type) for e in graph.entities if e.type != "other"} == {
+        ("Grelvin", "malware"),
+        ("Acronis", "organization"),
+        ("Trellix", "organization"),
+    }

@@ -95,6 +95,20 @@ def test_a_doubted_entity_goes_unless_its_review_is_skipped():
     assert len(graph_of(**arguments, skip=["entity_review"]).entities) == 1
 
 
+@pytest.mark.parametrize(("words", "shared"), [("also known as", True), ("possibly", False)])
+def test_a_plainly_stated_alias_takes_part_too(words, shared):
+    text = f"Frost Heron is {words} Blue Mole. Frost Heron logs keys."
+    first, second = Span(start=0, end=text.index(".")), Span(start=len(text) - 22, end=len(text))
+    graph = graph_of(
+        text,
+        entities=[HERON, EntityCandidate("Blue Mole", "threat_actor")],
+        behaviours=[Behaviour(second, {"T1056.001": 0.9})],
+        relations=[RelationCandidate("Frost Heron", "alias_of", "Blue Mole", first)],
+    )
+    names = {graph.nodes()[attachment.node].name for attachment in graph.attachments}
+    assert names == ({"Frost Heron", "Blue Mole"} if shared else {"Frost Heron"})
+
+
 def test_attachment_by_sentence_by_reference_and_by_the_central_entity():
     text = "Frost Heron made Snowcat. It possibly logs keys to C:\\Temp\\k.log."
     second = Span(start=text.index("It"), end=len(text))

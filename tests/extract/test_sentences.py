@@ -11,6 +11,7 @@ from threatloom.read.sentences import LONGEST_SENTENCE, split_sentences
         ["It hit U.S. Army suppliers, e.g. Acme Inc. in Ohio.", "Then it left."],
         ["It hit the U.S.", "The group then left."],
         ["They said “it ran a.exe.”", "APT1 denied it.[3]", "Why?"],
+        ["It targets banks.12", "Version 2.1 Beta loads libssl.so.3 First.", "It left.3,4", "No."],
     ],
 )
 def test_boundaries(sentences):

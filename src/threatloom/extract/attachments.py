@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from threatloom.extract.draft import Draft, fold
 from threatloom.extract.engine import AttachmentQuestion, Reference
 from threatloom.extract.wording import hedge_in
-from threatloom.model.graph import Attachment, Entity, Indicator
+from threatloom.model.graph import Attachment, Entity, Indicator, Relation
 from threatloom.model.report import Span, in_order
 
 CENTRAL_TYPES = (("threat_actor", "campaign"), ("malware",))
+_THREATS = ("threat_actor", "campaign", "malware", "tool")
 
 
 def attachment_questions(draft: Draft, references: Sequence[Reference]) -> list[AttachmentQuestion]:
@@ -57,3 +58,23 @@ def as_attachment(draft: Draft, question: AttachmentQuestion) -> Attachment:
         evidence=question.evidence,
         hedge=hedges[0] if all(hedges) else None,
     )
+
+
+def shared_with_aliases(
+    draft: Draft, attachments: Sequence[Attachment], relations: Sequence[Relation]
+) -> list[Attachment]:
+    """What a threat does, it does under each name that the report plainly gives it."""
+    types = {e.id: e.type for e in draft.entities if e.type in _THREATS}
+    names = {node: frozenset([node]) for node in types}
+    for relation in relations:
+        a, b = relation.subject, relation.object
+        is_plain_alias = relation.relation == "alias_of" and not relation.hedge
+        if is_plain_alias and a in types and types[a] == types.get(b):
+            joined = names[a] | names[b]
+            names |= dict.fromkeys(joined, joined)
+    edges = {(attachment.node, attachment.technique): attachment for attachment in attachments}
+    for attachment in attachments:
+        for alias in sorted(names.get(attachment.node, ())):
+            edge = alias, attachment.technique
+            edges.setdefault(edge, attachment.model_copy(update={"node": alias}))
+    return list(edges.values())

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 
 from threatloom.catalog import Catalog
 from threatloom.extract import nodes
-from threatloom.extract.attachments import as_attachment, attachment_questions
+from threatloom.extract.attachments import as_attachment, attachment_questions, shared_with_aliases
 from threatloom.extract.draft import Draft
 from threatloom.extract.engine import Extractor
 from threatloom.extract.indicators import find_indicators
@@ -58,7 +58,7 @@ def extract(
         entities=tuple(draft.entities),
         iocs=tuple(draft.indicators),
         techniques=tuple(draft.techniques),
-        attachments=tuple(attachments),
+        attachments=tuple(shared_with_aliases(draft, attachments, relations)),
         relations=tuple(relations),
         rejected=tuple(draft.records),
         warnings=() if looks_english(report.text) else (NOT_ENGLISH,),

@@ -10,7 +10,9 @@ _ABBREVIATIONS = frozenset(
     "jan feb mar apr jun jul aug sep sept oct nov dec aka".split()
 )
 _LINE = re.compile(r"[^\n]+")
-_ENDING = re.compile(r"[.!?][\"'”’)\]]{0,3}(?:\[\d{1,3}\]){0,9}(?= +[\"'“‘(\[*]{0,3}(\w+))")
+# A PDF gives a footnote's raised number as plain digits after the full stop.
+_FOOTNOTES = r"(?:(?:\[\d{1,3}\]){1,9}|(?<=[a-z]{4}\.)\d{1,2}(?:,\d{1,2}){0,4}(?= +[A-Z][a-z]))?"
+_ENDING = re.compile(rf"[.!?][\"'”’)\]]{{0,3}}{_FOOTNOTES}(?= +[\"'“‘(\[*]{{0,3}}(\w+))")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]")
 _OPENERS = frozenset("The This These That It They In We He She However As".split())

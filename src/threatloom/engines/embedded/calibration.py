@@ -26,9 +26,12 @@ def probability(weights: Features, features: Features) -> float:
 class Calibration(Frozen):
     """Each mapping holds the weights of a logistic model, by feature name."""
 
+    typing: dict[str, float]
     entity: dict[str, float]
     reference: dict[str, float]
     technique: dict[str, float]
+    definition: dict[str, float]
+    attachment: dict[str, float]
     relation: dict[str, float]
     thresholds: Thresholds
     least_relation: float

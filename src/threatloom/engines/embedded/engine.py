@@ -33,8 +33,8 @@ def is_prose(sentence: str) -> bool:
 class EmbeddedEngine:
     def __init__(self, catalog: Catalog, folder: Path | None = None) -> None:
         self._folder = folder or WEIGHTS
-        if not (self._folder / "calibration.json").is_file():
-            raise ThreatloomError(f"{self._folder} holds no Threatloom weights")
+        if not (self._folder / "definitions.npz").is_file():
+            raise ThreatloomError(f"{self._folder} holds no Threatloom weights for this version")
         self.catalog = catalog.with_techniques(trained_techniques(self._folder))
         calibration = (self._folder / "calibration.json").read_bytes()
         self.calibration = Calibration.model_validate_json(calibration)
@@ -60,7 +60,7 @@ class EmbeddedEngine:
         self._last_read = {t: a.embedding for t, a in zip(texts, analyses, strict=True)}
         sightings = self._techniques.sightings(report.text, analyses)
         discourse = Discourse(report, prose, analyses, indicators, self.catalog, self.calibration)
-        return EmbeddedReading(discourse, sightings, self._lexicon)
+        return EmbeddedReading(discourse, sightings, self._lexicon, self._techniques.newer)
 
     def embed(self, texts: Sequence[str], *, reuse: bool = True) -> Floats:
         """Unit vectors. The sentences of the report just read cost no second pass."""
@@ -80,4 +80,6 @@ class EmbeddedEngine:
 
     @cached_property
     def _techniques(self) -> TechniqueTable:
-        return TechniqueTable(self._folder, self._network, self.catalog)
+        return TechniqueTable(
+            self._folder, self._network, self.catalog, self.calibration.definition
+        )

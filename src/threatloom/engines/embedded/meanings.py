@@ -1,19 +1,25 @@
 """What each mention in a report stands for."""
 
+import bisect
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from threatloom.catalog import Catalog
-from threatloom.engines.embedded.boundaries import capitalised_part, is_whole_phrase, trim
+from threatloom.engines.embedded.boundaries import (
+    capitalised_part,
+    is_whole_phrase,
+    phrase_part,
+    trim,
+)
 from threatloom.engines.embedded.calibration import Calibration, Features, probability, score
 from threatloom.engines.embedded.names import Name, pool
 from threatloom.engines.embedded.network import Analysis, Mention
-from threatloom.engines.embedded.references import NOBODY, Antecedents, Sighting
+from threatloom.engines.embedded.references import NOBODY, SPONSOR, Antecedents, Sighting
 from threatloom.extract.draft import fold
 from threatloom.model.graph import Indicator
-from threatloom.model.ontology import NodeType
+from threatloom.model.ontology import NodeType, Role
 from threatloom.model.report import Report, Span
 
 
@@ -24,6 +30,7 @@ class Meaning:
     name: str
     type: NodeType
     confidence: float
+    role: Role | None = None
 
 
 @dataclass
@@ -34,6 +41,11 @@ class Discourse:
     indicators: Sequence[Indicator]
     catalog: Catalog
     calibration: Calibration
+
+    def number(self, span: Span) -> int | None:
+        """The sentence in which a span starts, if the network read it."""
+        number = bisect.bisect_right(self.sentences, span.start, key=lambda s: s.start) - 1
+        return number if number >= 0 and span.start < self.sentences[number].end else None
 
     def mentions(self) -> Iterator[tuple[int, Mention]]:
         return ((n, m) for n, analysis in enumerate(self.analyses) for m in analysis.mentions)
@@ -48,6 +60,8 @@ class Discourse:
                 span = trim(self.report.text, start, end)
                 if mention.kind == "name" and mention.type != "sector":
                     span = capitalised_part(self.report.text, span)
+                elif mention.kind == "phrase":
+                    span = phrase_part(self.report.text, span)
             spans[mention] = span
         return spans
 
@@ -59,7 +73,7 @@ class Discourse:
             for mention, span in self.spans.items()
             if mention.kind == "name" and span.start not in self._indicator_at
         ]
-        return pool(self.report.text, named, self.catalog)
+        return pool(self.report.text, named, self.catalog, self.calibration.typing)
 
     def sureness(self, name: Name) -> float:
         return probability(self.calibration.entity, name.features)
@@ -82,7 +96,9 @@ class Discourse:
         aliases = {pair.object for pair in pairs if pair.ranked()[0] == "alias_of"}
         sightings = [
             Sighting(
-                meant.name, meant.type, meant.confidence, self.spans[m].start, n,
+                meant.name,
+                SPONSOR if (meant.type, meant.role) == ("organization", "attacker") else meant.type,
+                meant.confidence, self.spans[m].start, n,
                 is_subject=m in subjects, is_alias=m in aliases,
             )
             for n, m in self.mentions()
@@ -109,7 +125,7 @@ class Discourse:
                 meanings[mention] = Meaning(ioc.value, ioc.type, 1.0)
             elif name:
                 if (sureness := self.sureness(name)) >= self.calibration.thresholds.entity:
-                    meanings[mention] = Meaning(name.name, name.type, sureness)
+                    meanings[mention] = Meaning(name.name, name.type, sureness, name.role)
             elif mention.kind == "phrase" and is_whole_phrase(self.report.text, span):
                 meanings[mention] = Meaning(words, "other", mention.confidence)
         return meanings

@@ -10,20 +10,20 @@ from typing import cast
 import numpy as np
 
 from threatloom.catalog import Catalog
-from threatloom.engines.embedded.calibration import Features, logit
-from threatloom.engines.embedded.labels import MENTION_CLASSES, ROLE_LABELS
+from threatloom.engines.embedded.calibration import Features, logit, score
+from threatloom.engines.embedded.familiar import kind_of
+from threatloom.engines.embedded.labels import ROLE_LABELS
+from threatloom.engines.embedded.name_types import NAME_LABELS, type_options
 from threatloom.engines.embedded.network import Mention
 from threatloom.extract.draft import fold
 from threatloom.model.ontology import EntityType, Role
 from threatloom.model.report import Span
 
-LISTED_VOTE, UNMISTAKABLE_VOTE, GANG_VOTE = 0.2, 0.6, 1.0
 ASIDE = -3.0
-_ONLY_IN_THE_STORY = ("threat_actor", "malware", "tool", "software")
-_NAME_LABELS = {name: n for n, (kind, name) in enumerate(MENTION_CLASSES) if kind == "name"}
+_THREATS = ("threat_actor", "malware", "tool")
+_ONLY_IN_THE_STORY = (*_THREATS, "software")
 _ROLE_BEARERS = ("organization", "sector", "location")
 _NATIONALITY = re.compile(r"(?:an|ese|ish|ch|ern|[^a]i|ai|ek|ss)s?$")
-_GANG = re.compile(r" (?:\w+ )?(?:gang|group|crew|cartel)\b")
 _DESCRIPTOR = re.compile(r"^apt | (?:group|gang|apt|rat|stealer|ransomware|loader|backdoor)$")
 _COMPASS = re.compile(r"(?i)(?:north|south|east|west)+(?:ern)?|central")
 Group = list[tuple[Span, Mention]]
@@ -36,10 +36,13 @@ class Name:
     role: Role | None
     spans: list[Span]
     features: Features
+    types: dict[str, Features]
     is_nationality: bool
 
 
-def pool(text: str, mentions: Iterable[tuple[Span, Mention]], catalog: Catalog) -> dict[str, Name]:
+def pool(
+    text: str, mentions: Iterable[tuple[Span, Mention]], catalog: Catalog, typing: Features
+) -> dict[str, Name]:
     groups: dict[str, Group] = defaultdict(list)
     for span, mention in mentions:
         groups[fold(text[span.start : span.end])].append((span, mention))
@@ -47,7 +50,7 @@ def pool(text: str, mentions: Iterable[tuple[Span, Mention]], catalog: Catalog) 
     names = {
         key: name
         for key, group in groups.items()
-        if (name := _name(text, group, word_counts, catalog))
+        if (name := _name(text, group, word_counts, catalog, typing))
     }
     for short, full in _short_forms(names, catalog).items():
         names[full].spans += names[short].spans
@@ -57,29 +60,26 @@ def pool(text: str, mentions: Iterable[tuple[Span, Mention]], catalog: Catalog) 
     return names
 
 
-def _name(text: str, group: Group, word_counts: Counter[str], catalog: Catalog) -> Name | None:
+def _name(
+    text: str, group: Group, word_counts: Counter[str], catalog: Catalog, typing: Features
+) -> Name | None:
     spellings = Counter(text[span.start : span.end] for span, _ in group)
     name, own = spellings.most_common(1)[0][0], [mention for _, mention in group]
     classes = np.array([mention.classes for mention in own])
-    listed = {entry.type for entry in catalog.lookup(name)}
-    unmistakable = {m.type for m in catalog.find_names(name) if m.end - m.start == len(name)}
-    votes = {
-        entity_type: float(classes[:, label].mean())
-        + LISTED_VOTE * (entity_type in listed)
-        + UNMISTAKABLE_VOTE * (entity_type in unmistakable)
-        for entity_type, label in _NAME_LABELS.items()
-    }
-    # A gang and its ransomware share a name; a report that calls it a gang is about the gang.
-    if any(_GANG.match(text, span.end) for span, _ in group):
-        votes["threat_actor"] += GANG_VOTE * votes["malware"]
-    entity_type = max(votes, key=votes.__getitem__)
+    types = type_options(name, text, [span for span, _ in group], classes, catalog)
+    odds = {entity_type: math.exp(score(typing, own)) for entity_type, own in types.items()}
+    entity_type = max(odds, key=odds.__getitem__)
+    unmistakable = any(own["unmistakable"] for own in types.values())
+    known_as = kind_of(name)
     if entity_type == "indicator" or len(name) < 2 or _COMPASS.fullmatch(name):
+        return None
+    if known_as == "jargon" and entity_type in _THREATS and not types[entity_type]["listed"]:
         return None
     adversary = max(mention.adversary for mention in own)
     # Met only in bylines, advice or marketing, these are an author or the vendor's own product.
     if adversary < ASIDE and entity_type in _ONLY_IN_THE_STORY and not unmistakable:
         return None
-    is_name = classes[:, list(_NAME_LABELS.values())].sum(1)
+    is_name = classes[:, list(NAME_LABELS.values())].sum(1)
     # A word that is tagged once in twenty uses is an ordinary word.
     uses = min((word_counts[word] for word in re.findall(r"\w+", name)), default=0)
     features = {
@@ -87,10 +87,12 @@ def _name(text: str, group: Group, word_counts: Counter[str], catalog: Catalog) 
         entity_type: 1.0,
         "surest": logit(float(is_name.max())),
         "mean": float(is_name.mean()),
-        "agreement": votes[entity_type] / sum(votes.values()),
+        "agreement": odds[entity_type] / sum(odds.values()),
         "mentions": math.log(len(own)),
         "tagged_share": min(len(own) / max(uses, 1), 1.0),
-        "listed": entity_type in listed,
+        "listed": types[entity_type]["listed"],
+        "familiar": known_as not in (None, "jargon"),
+        "jargon": known_as == "jargon",
         "lower_case": name.islower() and entity_type != "sector",
         "also_lower_case": name.istitle() and word_counts[name.lower()] > 0,
         f"adversary:{entity_type}": min(adversary, 1.0) / 4,
@@ -104,6 +106,7 @@ def _name(text: str, group: Group, word_counts: Counter[str], catalog: Catalog) 
         role if entity_type in _ROLE_BEARERS else None,
         [span for span, _ in group],
         features,
+        types,
         is_nationality=bool(place and name != place.name and _NATIONALITY.search(name)),
     )
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from threatloom.engines.embedded.labels import (
     MENTION_CLASSES,
+    PARTY_WIDTH,
     ROLE_LABELS,
     TAGS,
     Kind,
@@ -51,11 +52,13 @@ class Mention:
 
     start: int
     end: int
+    token: int
     label: int
     confidence: float
     classes: Floats
     roles: Floats
     takes_part: float
+    as_party: Floats
     adversary: float
 
     @property
@@ -90,8 +93,20 @@ class Analysis:
     embedding: Floats
     adversary: float
     techniques: Floats
+    peaks: NDArray[np.uint8]
+    """For each technique, the token that shows it best."""
+    acts: Floats
+    """For each token, what it asks of a party, then a score for each kind of doer."""
     mentions: list[Mention]
     pairs: list[Pair] = field(default_factory=list)
+
+    def takes_part(self, mention: Mention, column: int) -> float:
+        asked = self.acts[self.peaks[column], :PARTY_WIDTH]
+        return mention.takes_part + float(mention.as_party @ asked) / PARTY_WIDTH
+
+    def doers(self, column: int) -> Floats:
+        scores: Floats = self.acts[self.peaks[column], PARTY_WIDTH:]
+        return scores
 
 
 class Network:
@@ -118,12 +133,16 @@ class Network:
         analyses: dict[int, Analysis] = {}
         for batch in batches([len(own.ids) for own in tokens], TOKENS_PER_BATCH):
             rows = [tokens[n] for n in batch]
-            states, per_token, shown, adversary, vectors = self._encode(rows, technique_vectors)
-            heads = _TokenHeads(per_token, adversary)
+            outputs = self._encode(rows, technique_vectors)
+            states, per_token, parties, shown, peaks, adversary, vectors = outputs
+            heads = _TokenHeads(per_token, parties[..., :PARTY_WIDTH], adversary)
             placed = [heads.mentions(row, tokens[n], indicators[n]) for row, n in enumerate(batch)]
             for row, n in enumerate(batch):
                 mentions = [mention for mention, _, _ in placed[row]]
-                analyses[n] = Analysis(vectors[row], float(adversary[row]), shown[row], mentions)
+                analyses[n] = Analysis(
+                    vectors[row], float(adversary[row]), shown[row],
+                    peaks[row].astype(np.uint8), parties[row, :, PARTY_WIDTH:], mentions,
+                )  # fmt: skip
             self._relate(states, rows, placed, [analyses[n] for n in batch])
         return [analyses[n] for n in range(len(sentences))]
 
@@ -169,7 +188,8 @@ class Network:
 class _TokenHeads:
     """Turns a batch's tags into mentions made of whole words."""
 
-    def __init__(self, per_token: Floats, adversary: Floats) -> None:
+    def __init__(self, per_token: Floats, as_party: Floats, adversary: Floats) -> None:
+        self._as_party = as_party
         self._adversary = adversary
         tags = softmax(per_token[..., :TAGS])
         self._classes = tags[..., 1::2] + tags[..., 2::2]
@@ -223,10 +243,12 @@ class _TokenHeads:
         return Mention(
             start,
             end,
+            first,
             _INDICATOR if indicator else label,
             1.0 if indicator else min(float(classes.sum()), 1.0),
             classes,
             self._roles[row, first],
-            sigmoid(self._takes_part[row, first]),
+            float(self._takes_part[row, first]),
+            self._as_party[row, first],
             float(self._adversary[row]),
         )

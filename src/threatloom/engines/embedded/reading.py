@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from threatloom.engines.embedded.calibration import Features, probability
 from threatloom.engines.embedded.lexicon import Lexicon
@@ -9,7 +10,7 @@ from threatloom.engines.embedded.meanings import Discourse
 from threatloom.engines.embedded.network import sigmoid
 from threatloom.engines.embedded.parties import Parties
 from threatloom.engines.embedded.statements import relation_candidates
-from threatloom.engines.embedded.techniques import technique_features, telling
+from threatloom.engines.embedded.techniques import Sightings, technique_features, telling
 from threatloom.extract.engine import (
     AttachmentQuestion,
     Behaviour,
@@ -20,12 +21,15 @@ from threatloom.extract.engine import (
 )
 from threatloom.model.graph import Entity, Indicator, Technique
 
+UNSECONDED = 1.5  # What a score loses where the lexical model has no opinion.
+
 
 @dataclass
 class EmbeddedReading:
     discourse: Discourse
-    techniques: dict[str, dict[int, float]]
+    techniques: dict[str, Sightings]
     lexicon: Lexicon
+    newer: frozenset[str]
 
     @property
     def thresholds(self) -> Thresholds:
@@ -48,8 +52,8 @@ class EmbeddedReading:
             ],
             behaviours=[
                 Behaviour(discourse.sentences[number], {technique: sigmoid(own)})
-                for technique, scores in self.techniques.items()
-                for number, own in telling(scores).items()
+                for technique, sightings in self.techniques.items()
+                for number, own in telling(sightings).items()
             ],
             relations=relations,
         )
@@ -61,12 +65,23 @@ class EmbeddedReading:
         return [indicator.confidence for indicator in indicators]
 
     def judge_techniques(self, techniques: Sequence[Technique]) -> list[float]:
-        weights = self.discourse.calibration.technique
-        return [probability(weights, self.features(t.id)) for t in techniques]
-
-    def features(self, technique: str) -> Features:
-        scores = self.techniques[technique]
-        return technique_features(technique, scores, self.discourse, self.lexicon)
+        return [self._sureness(technique.id) for technique in techniques]
 
     def judge_attachments(self, questions: Sequence[AttachmentQuestion]) -> list[float]:
-        return list(map(Parties(self.discourse).judge, questions))
+        return list(map(self.parties.judge, questions))
+
+    def features(self, technique: str) -> Features | None:
+        sightings = self.techniques[technique]
+        return technique_features(technique, sightings, self.discourse, self.lexicon)
+
+    @cached_property
+    def parties(self) -> Parties:
+        return Parties(self.discourse, self.techniques)
+
+    def _sureness(self, technique: str) -> float:
+        best = max(self.techniques[technique].values()).score
+        if technique in self.newer:
+            return sigmoid(best)
+        if features := self.features(technique):
+            return probability(self.discourse.calibration.technique, features)
+        return sigmoid(best - UNSECONDED)

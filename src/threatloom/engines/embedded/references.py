@@ -13,13 +13,14 @@ from threatloom.model.references import is_pronoun
 RECENT, UPCOMING, FREQUENT = 12, 3, 2
 NEARBY, LEAD = 6, 3  # sentences
 NOBODY = ""
+SPONSOR = "sponsor"  # an organisation on the attackers' side, such as an intelligence service
 _READ_AS: dict[str, str] = {**dict.fromkeys(INDICATOR_TYPES, "indicator"), "cve": "vulnerability"}
 _MAY_MEAN = {
-    "threat_actor": ("threat_actor", "campaign", "malware"),
+    "threat_actor": ("threat_actor", "campaign", "malware", SPONSOR),
     "campaign": ("campaign", "threat_actor", "malware"),
     "malware": ("malware", "tool", "threat_actor", "indicator"),
     "vulnerability": ("vulnerability",),
-    "organization": ("organization",),
+    "organization": ("organization", SPONSOR),
     "software": ("software", "tool"),
     "indicator": ("indicator", "infrastructure", "malware"),
 }
@@ -77,7 +78,7 @@ class Antecedents:
             beside = {s.name for s in nearby if s.sentence == sentence and s.start > start}
             for rank, seen in enumerate(nearby):
                 passing = is_passing(counts[seen.name], self._first[seen.name].sentence)
-                if seen.name in found or (passing and abs(sentence - seen.sentence) > NEARBY):
+                if seen.name in found or (passing and not 0 <= sentence - seen.sentence <= NEARBY):
                     continue
                 distance = math.log1p(abs(sentence - seen.sentence))
                 found[seen.name] = {

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from threatloom.engines.embedded.calibration import Features, logit, probability
+from threatloom.engines.embedded.labels import ROLE_LABELS
 from threatloom.engines.embedded.meanings import Discourse, Meaning
 from threatloom.engines.embedded.network import Analysis, Pair
 from threatloom.extract.draft import fold
@@ -16,6 +17,12 @@ from threatloom.model.report import Span
 
 LONGEST_PHRASE = 7
 _THREATS = ("threat_actor", "campaign", "malware", "tool", "vulnerability", "cve")
+# A list of rivals reads much like a list of aliases, and a false alias would merge them.
+_NAMING = re.compile(
+    r"[(\[/]|\b(?:a\.?k\.?a|alias|known|call|name|dub|track|refer|moniker|designat|label|identif"
+    r"|assign|merg|rebrand|formerly|same|one and|go(?:es)? by|or\b|as\b)",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"\w[\w'’-]*")
 
 
@@ -39,6 +46,10 @@ def statements(discourse: Discourse) -> Iterator[Statement]:
             if fold(subject.name) == fold(target.name):
                 continue
             relation = next(r for r in pair.ranked() if allows(subject.type, r, target.type))
+            if relation == "targets" and _is_no_victim(target, pair):
+                continue
+            if relation == "alias_of" and not _NAMING.search(discourse.report.quote(sentence)):
+                continue
             rivals = sum(p.sureness for p in analysis.pairs if p.object is pair.object)
             is_phrase = target.type == "other"
             features = {
@@ -58,6 +69,12 @@ def statements(discourse: Discourse) -> Iterator[Statement]:
             }
             phrase = _phrase(discourse, analysis, pair)
             yield Statement(subject, relation, target, sentence, phrase, features)
+
+
+def _is_no_victim(target: Meaning, pair: Pair) -> bool:
+    """The report has it as a reporter or a sponsor, and this sentence does not say otherwise."""
+    as_victim = pair.object.roles[ROLE_LABELS.index("victim")]
+    return target.role in ("reporter", "attacker") and bool(as_victim < 0.5)
 
 
 def _phrase(discourse: Discourse, analysis: Analysis, pair: Pair) -> str | None:

@@ -6,11 +6,14 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from threatloom.catalog import Catalog
+from threatloom.catalog.entries import TechniqueInfo
 from threatloom.engines.embedded.calibration import Features
+from threatloom.engines.embedded.definitions import Definitions, describe
 from threatloom.engines.embedded.labels import parent
 from threatloom.engines.embedded.lexicon import Lexicon
 from threatloom.engines.embedded.meanings import Discourse
@@ -26,48 +29,80 @@ _DOMAIN_WORDS = {
 DOMAIN_WORDS_PER_SENTENCE = 0.08
 
 
-def describe(name: str, definition: str) -> str:
-    return f"{name}. {definition[:500]}"
+class Shown(NamedTuple):
+    """How well a sentence shows a technique, and which of the network's columns says so."""
+
+    score: float
+    column: int
+
+
+Sightings = dict[int, Shown]
 
 
 class TechniqueTable:
     """The trained techniques, and any newer one in the catalogue by its definition alone."""
 
-    def __init__(self, folder: Path, network: Network, catalog: Catalog) -> None:
-        trained = trained_techniques(folder)
+    def __init__(self, folder: Path, network: Network, catalog: Catalog, weights: Features) -> None:
         with np.load(folder / "techniques.npz") as arrays:
-            vectors, bias = arrays["vectors"].astype(np.float32), arrays["bias"]
-            from_definition = arrays["from_definition"]
+            vectors, self._bias = arrays["vectors"].astype(np.float32), arrays["bias"]
+        trained = trained_techniques(folder)
         successors = [catalog.technique(technique) for technique in trained]
-        covered = {technique.id for technique in successors if technique}
-        newer = [t for t in catalog.techniques.values() if t.id not in covered and t.definition]
-        definitions = network.embed([describe(t.name, t.definition) for t in newer], vectors)
-        self.vectors: Floats = np.hstack([vectors, from_definition @ definitions.T])
-        self._bias = np.concatenate([bias, np.full(len(newer), np.median(bias), np.float32)])
+        columns = {t.id: column for column, t in enumerate(successors) if t}
+        # Ids count upward, so an untrained parent among the trained ones had been retired by then.
+        last = max(trained)
+        newer = [
+            t
+            for t in catalog.techniques.values()
+            if t.id not in columns and t.definition and (t.id > last or t.id != parent(t.id))
+        ]
+        embeddings = network.embed([describe(t.name, t.definition) for t in newer], vectors)
+        with np.load(folder / "definitions.npz") as fitted:
+            self._definitions, self._weights = Definitions.of(embeddings, vectors, fitted), weights
+        self._parents = np.array([columns.get(parent(t.id), -1) for t in newer], np.int64)
+        self.newer = frozenset(t.id for t in newer)
+        self.vectors: Floats = np.hstack([vectors, self._definitions.vectors])
         known = [*successors, *newer]
         self._ids = [technique.id if technique else "" for technique in known]
-        self._domains = np.array([t.domain if t and not t.deprecated else "" for t in known])
+        self._domains = np.array([t.domain if t and _counts(t, catalog) else "" for t in known])
 
-    def sightings(self, text: str, analyses: Sequence[Analysis]) -> dict[str, dict[int, float]]:
+    def sightings(self, text: str, analyses: Sequence[Analysis]) -> dict[str, Sightings]:
         """For each technique, its score in each sentence that may show it."""
         least = max(2, DOMAIN_WORDS_PER_SENTENCE * len(analyses))
         domains = [d for d, words in _DOMAIN_WORDS.items() if len(words.findall(text)) >= least]
-        bias = np.where(np.isin(self._domains, ["enterprise", *domains]), self._bias, -np.inf)
-        found: dict[str, dict[int, float]] = defaultdict(dict)
+        in_play = np.isin(self._domains, ["enterprise", *domains])
+        found: dict[str, Sightings] = defaultdict(dict)
         for number, analysis in enumerate(analyses):
-            scores = analysis.techniques + bias
-            families: dict[str, dict[str, float]] = defaultdict(dict)
-            for column in np.flatnonzero(scores > LEAST_SCORE):
-                families[parent(self._ids[column])][self._ids[column]] = float(scores[column])
+            scores = self._scores(analysis)
+            families: dict[str, dict[str, Shown]] = defaultdict(dict)
+            for column in np.flatnonzero(in_play & (scores > LEAST_SCORE)).tolist():
+                technique = self._ids[column]
+                family = technique if technique in self.newer else parent(technique)
+                families[family][technique] = Shown(float(scores[column]), column)
             for family, members in families.items():
-                best = max(members.values())
+                best = max(members.values()).score
                 # As specific as the evidence allows: a parent stands only if no child comes near.
                 enough = min(best - SPECIFIC_WITHIN, SURE_SCORE)
-                near = {t: s for t, s in members.items() if t != family and s >= enough}
-                top = max(near.values(), default=best)
-                for technique, own in (near or {family: best}).items():
-                    found[technique][number] = own + best - top
+                near = {t: s for t, s in members.items() if t != family and s.score >= enough}
+                near = near or {family: members[family]}
+                lift = best - max(near.values()).score
+                for technique, shown in near.items():
+                    found[technique][number] = Shown(shown.score + lift, shown.column)
         return found
+
+    def _scores(self, analysis: Analysis) -> Floats:
+        trained: Floats = analysis.techniques[: len(self._bias)] + self._bias
+        if not self.newer or analysis.adversary < 0:
+            return np.append(trained, np.full(len(self.newer), -np.inf, np.float32))
+        parents = np.where(self._parents < 0, np.nan, trained[self._parents])
+        evidence = self._definitions.evidence(analysis, parents).items()
+        weighted = [self._weights.get(name, 0.0) * values for name, values in evidence]
+        return np.concatenate([trained, np.sum(weighted, 0)])
+
+
+def _counts(technique: TechniqueInfo, catalog: Catalog) -> bool:
+    """Not retired, and not Mobile's or ICS's namesake of an Enterprise technique."""
+    namesake = catalog.technique_named(technique.name) or technique
+    return not technique.deprecated and namesake.domain == technique.domain
 
 
 def trained_techniques(folder: Path) -> dict[str, str]:
@@ -75,27 +110,27 @@ def trained_techniques(folder: Path) -> dict[str, str]:
     return names
 
 
-def telling(scores: dict[int, float]) -> dict[int, float]:
+def telling(sightings: Sightings) -> dict[int, float]:
     """The sentences worth quoting: each that is likelier than not, or else the best few."""
-    best = max(scores.values())
-    return {n: score for n, score in scores.items() if score >= min(0.0, best - 0.5)}
+    least = min(0.0, max(sightings.values()).score - 0.5)
+    return {n: shown.score for n, shown in sightings.items() if shown.score >= least}
 
 
 def technique_features(
-    technique: str, scores: dict[int, float], discourse: Discourse, lexicon: Lexicon
-) -> Features:
-    """A technique is decided once per report, from all its sentences."""
-    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
-    analyses = discourse.analyses
+    technique: str, sightings: Sightings, discourse: Discourse, lexicon: Lexicon
+) -> Features | None:
+    """A technique is decided once per report. None for one with too few examples to fit on."""
+    ranked = sorted(sightings, key=sightings.__getitem__, reverse=True)
     quotes = [discourse.report.quote(discourse.sentences[n]) for n in ranked[:5]]
-    margin = lexicon.margin(technique, quotes)
+    if (margin := lexicon.margin(technique, quotes)) is None:
+        return None
+    scores, analyses = [sightings[number].score for number in ranked], discourse.analyses
     return {
-        "words": margin or 0.0,
-        "rare": margin is None,
+        "words": margin,
         "bias": 1.0,
-        "best": min(scores[ranked[0]], 5.0),
-        "second": min(scores[ranked[1]], 3.0) if len(ranked) > 1 else LEAST_SCORE,
-        "sentences": math.log1p(sum(score > 0 for score in scores.values())),
+        "best": min(scores[0], 5.0),
+        "second": min(scores[1], 3.0) if len(scores) > 1 else LEAST_SCORE,
+        "sentences": math.log1p(sum(score > 0 for score in scores)),
         "adversary": min(max(analyses[n].adversary for n in ranked[:3]), 3.0),
         "length": math.log(max(len(analyses), 20) / 100),
         parent(technique): 1.0,

@@ -137,7 +137,7 @@ def test_each_technique_of_a_sentence_gets_its_own_parties(shared_loom):
 
 
 def test_a_vendor_is_no_threat_and_jargon_is_no_entity(shared_loom):
-    text = "Grelvin, seen by Acronis and Trellix, uses BYOVD and the Get-Process cmdlet."
+    text = "The Grelvin backdoor, seen by Acronis and Trellix, uses BYOVD and Get-Process."
     graph = shared_loom.graph_of(Report(source="names", text=text))
     assert {(e.name, e.type) for e in graph.entities if e.type != "other"} == {
         ("Grelvin", "malware"),

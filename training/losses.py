@@ -5,7 +5,6 @@ from torch import Tensor
 from torch.nn import functional
 
 from threatloom.engines.embedded.labels import (
-    DOERS,
     MENTION_CLASSES,
     PARTY_WIDTH,
     RELATION_LABELS,
@@ -14,6 +13,7 @@ from threatloom.engines.embedded.labels import (
     parent,
 )
 from threatloom.engines.embedded.tokens import Tokens, pad
+from threatloom.model.ontology import DOERS, ROLE_BEARERS
 from training.examples import SOURCES, Example, Mix
 from training.network import ABSENT, Network
 
@@ -83,7 +83,7 @@ def token_targets(examples: list[Example], tokens: list[Tokens]) -> tuple[Tensor
             if complete:
                 placed[number] = len(mentions)
                 mentions.append((row, first, last, label))
-                if entity_type in ("organization", "sector", "location") and kind == "name":
+                if entity_type in ROLE_BEARERS and kind == "name":
                     role[first] = ROLE_LABELS.index(its_role)
         stated = {(a, b): RELATION_LABELS.index(name) for a, name, b, _ in example.relations}
         pairs += [

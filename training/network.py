@@ -6,7 +6,6 @@ from torch.nn import functional
 from transformers import AutoModel
 
 from threatloom.engines.embedded.labels import (
-    DOERS,
     MENTION_CLASSES,
     PARTY_WIDTH,
     RELATION_LABELS,
@@ -14,6 +13,7 @@ from threatloom.engines.embedded.labels import (
     TAGS,
 )
 from threatloom.engines.embedded.tokens import SHAPES
+from threatloom.model.ontology import DOERS
 from training.examples import SOURCES
 
 WIDTH, NARROW, FARTHEST = 384, 192, 48

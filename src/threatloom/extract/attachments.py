@@ -7,10 +7,10 @@ from threatloom.extract.draft import Draft, fold
 from threatloom.extract.engine import AttachmentQuestion, Reference
 from threatloom.extract.wording import hedge_in
 from threatloom.model.graph import Attachment, Entity, Indicator, Relation
+from threatloom.model.ontology import DOER_TYPES, DOERS
 from threatloom.model.report import Span, in_order
 
-CENTRAL_TYPES = (("threat_actor", "campaign"), ("malware",))
-_THREATS = ("threat_actor", "campaign", "malware", "tool")
+_THREATS = (*DOER_TYPES, "tool")
 
 
 def attachment_questions(draft: Draft, references: Sequence[Reference]) -> list[AttachmentQuestion]:
@@ -27,7 +27,7 @@ def attachment_questions(draft: Draft, references: Sequence[Reference]) -> list[
         sentences_of[node.id].add(number)
     subjects = [
         max(entities, key=lambda entity: len(sentences_of[entity.id]))
-        for types in CENTRAL_TYPES
+        for types in DOERS
         if (entities := [entity for entity in draft.entities if entity.type in types])
     ]
 

@@ -22,6 +22,10 @@ ENTITY_TYPES: tuple[EntityType, ...] = get_args(EntityType)
 INDICATOR_TYPES: tuple[IndicatorType, ...] = get_args(IndicatorType)
 RELATION_TYPES: tuple[RelationType, ...] = get_args(RelationType)
 ROLES: tuple[Role, ...] = get_args(Role)
+# The two kinds that carry out a behaviour: people, and code.
+DOERS: tuple[tuple[EntityType, ...], ...] = (("threat_actor", "campaign"), ("malware",))
+DOER_TYPES = tuple(entity_type for kind in DOERS for entity_type in kind)
+ROLE_BEARERS: tuple[EntityType, ...] = ("organization", "sector", "location")
 HASH_TYPES: Mapping[int, IndicatorType] = {32: "md5", 40: "sha1", 64: "sha256", 128: "sha512"}
 # Names, paths and registry keys describe an intrusion, but innocent machines have them too.
 DETECTABLE = ("ipv4", "ipv6", "domain", "url", "email", *HASH_TYPES.values())

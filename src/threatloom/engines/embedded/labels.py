@@ -16,8 +16,6 @@ MENTION_CLASSES += [("reference", name) for name in _REFERRED_TO]
 TAGS = 1 + 2 * len(MENTION_CLASSES)
 ROLE_LABELS = (None, *ROLES)
 RELATION_LABELS = (None, *RELATION_TYPES)
-# Whether people or code carry out a behaviour.
-DOERS = (("threat_actor", "campaign"), ("malware",))
 PARTY_WIDTH = 24
 
 

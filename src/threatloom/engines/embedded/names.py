@@ -16,13 +16,12 @@ from threatloom.engines.embedded.labels import ROLE_LABELS
 from threatloom.engines.embedded.name_types import NAME_LABELS, type_options
 from threatloom.engines.embedded.network import Mention
 from threatloom.extract.draft import fold
-from threatloom.model.ontology import EntityType, Role
+from threatloom.model.ontology import ROLE_BEARERS, EntityType, Role
 from threatloom.model.report import Span
 
 ASIDE = -3.0
 _THREATS = ("threat_actor", "malware", "tool")
 _ONLY_IN_THE_STORY = (*_THREATS, "software")
-_ROLE_BEARERS = ("organization", "sector", "location")
 _NATIONALITY = re.compile(r"(?:an|ese|ish|ch|ern|[^a]i|ai|ek|ss)s?$")
 _DESCRIPTOR = re.compile(r"^apt | (?:group|gang|apt|rat|stealer|ransomware|loader|backdoor)$")
 _COMPASS = re.compile(r"(?i)(?:north|south|east|west)+(?:ern)?|central")
@@ -103,7 +102,7 @@ def _name(
     return Name(
         name,
         cast(EntityType, entity_type),
-        role if entity_type in _ROLE_BEARERS else None,
+        role if entity_type in ROLE_BEARERS else None,
         [span for span, _ in group],
         features,
         types,

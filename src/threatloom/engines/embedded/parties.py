@@ -5,18 +5,19 @@ import math
 from collections import Counter, defaultdict
 
 from threatloom.engines.embedded.calibration import Features, logit, probability
-from threatloom.engines.embedded.labels import DOERS, parent
+from threatloom.engines.embedded.labels import parent
 from threatloom.engines.embedded.meanings import Discourse
 from threatloom.engines.embedded.network import Mention, sigmoid
 from threatloom.engines.embedded.references import NEARBY, is_passing
 from threatloom.engines.embedded.techniques import Shown, Sightings
 from threatloom.extract.draft import fold
 from threatloom.extract.engine import AttachmentQuestion
-from threatloom.model.ontology import pair_class
+from threatloom.model.ontology import DOERS, ROLE_BEARERS, pair_class
 
 CITED_CONFIDENCE = 0.7
-_BYSTANDERS = ("organization", "sector", "location")
-_KIND = {entity_type: kind for kind, types in enumerate(DOERS) for entity_type in types}
+_KIND: dict[str, int] = {
+    entity_type: kind for kind, types in enumerate(DOERS) for entity_type in types
+}
 
 
 class Parties:
@@ -85,7 +86,7 @@ class Parties:
         if not technique.cited or not any(parent(technique.id) in quote for quote in quotes):
             return 0.0
         if not question.central:
-            return 0.0 if question.node.type in _BYSTANDERS else CITED_CONFIDENCE
+            return 0.0 if question.node.type in ROLE_BEARERS else CITED_CONFIDENCE
         kind, analyses = _KIND[question.node.type], self._discourse.analyses
         sightings = self._techniques.get(technique.id, {}).items()
         fits = max((sigmoid(analyses[n].doers(s.column)[kind]) for n, s in sightings), default=1)

@@ -12,14 +12,13 @@ from threatloom.engines.llm.templates import nearest_examples
 from threatloom.extract.draft import fold
 from threatloom.extract.engine import EntityCandidate, RelationCandidate
 from threatloom.extract.indicators import parse_indicator
-from threatloom.model.ontology import EntityType
+from threatloom.model.ontology import DOER_TYPES, EntityType
 from threatloom.model.report import Report, Span
 
 WINDOW, OVERLAP, CHUNK = 5_000, 2, 2_000
 CANDIDATES = 5
 KNOWN_NAMES = 30
 RELATION_CONFIDENCE = 0.8
-_DOERS = ("threat_actor", "campaign", "malware")
 _TECHNIQUE = re.compile(r"\b(T\d{4})(?:[./-](\d{3}))?\b", re.IGNORECASE)
 
 
@@ -53,7 +52,7 @@ class Proposer:
 
     def relations(self, entities: Sequence[EntityCandidate]) -> list[RelationCandidate]:
         """A chunk may say only "the group", so it comes with the report's actors and malware."""
-        doers = (e.name for e in entities if e.type in _DOERS)
+        doers = (e.name for e in entities if e.type in DOER_TYPES)
         names, chunks = list(dict.fromkeys(doers))[:KNOWN_NAMES], list(self._passages(CHUNK))
         inputs = []
         for chunk in chunks:
@@ -120,7 +119,7 @@ def _names_both(stated: replies.Stated) -> bool:
 
 def _unreviewed(kind: EntityType) -> EntityType:
     """An end that is no accepted entity was never reviewed, so it cannot found an actor."""
-    return "other" if kind in _DOERS else kind
+    return "other" if kind in DOER_TYPES else kind
 
 
 def _canonical(name: str) -> str:
